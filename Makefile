@@ -1,0 +1,4 @@
+# MPI+CUDA Lab. `make help` lists the commands.
+ROOT := .
+include common/make/commands.mk
+include common/make/maintain.mk

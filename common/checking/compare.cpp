@@ -1,0 +1,73 @@
+#include "checking/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <mutex>
+
+#include "text/format.hpp"
+#include "threads/parallel.hpp"
+
+namespace lab {
+namespace {
+
+constexpr std::uint64_t poison_bits = 0x7ff8'dead'dead'dead;
+constexpr std::size_t grain = 1 << 16;
+
+}  // namespace
+
+void poison(double* values, std::size_t n) {
+  double nan = 0;
+  std::memcpy(&nan, &poison_bits, sizeof nan);
+  parallel_for(n, grain, [&](Range piece) { std::fill_n(values + piece.first, piece.count, nan); });
+}
+
+bool is_poison(double value) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits == poison_bits;
+}
+
+std::string Mismatch::describe(const std::string& name) const {
+  const std::string came = is_poison(got) ? "but it was never written" : format("got %.16g", got);
+  return format("Wrong in `%s`: %zu of %s. The first is %s[%zu]: expected %.16g, %s.", name.c_str(),
+                count, counted(n, "value").c_str(), name.c_str(), first, expected, came.c_str());
+}
+
+std::string Mismatch::unwritten_cause() const {
+  if (unwritten == 0) return {};
+  if (unwritten == n) return "Nothing copies the result to its place.";
+  if (unwritten < count) return "Some elements are never written. Check each offset and count.";
+  if (first == n / sizeof(double) && first + count == n) {
+    return "Only an eighth arrived: a size is given in elements where bytes are wanted.";
+  }
+  if (first + count == n) return "The end is left out: a division drops its remainder.";
+  return "There are gaps between the parts: an offset is wrong, or a size is in elements where "
+         "bytes are wanted.";
+}
+
+std::optional<Mismatch> compare(const double* got, std::size_t n,
+                                const std::function<Expected(std::size_t)>& expected) {
+  Mismatch all{n, 0, 0, n, 0, 0};
+  std::mutex mutex;
+  parallel_for(n, grain, [&](Range piece) {
+    Mismatch part{n, 0, 0, n, 0, 0};
+    for (std::size_t i = piece.first; i < piece.first + piece.count; ++i) {
+      const auto [value, tolerance] = expected(i);
+      if (std::abs(got[i] - value) <= tolerance) continue;
+      if (part.count++ == 0) part.first = i;
+      if (is_poison(got[i])) ++part.unwritten;
+    }
+    const std::lock_guard lock(mutex);
+    all.count += part.count;
+    all.unwritten += part.unwritten;
+    all.first = std::min(all.first, part.first);
+  });
+  if (all.count == 0) return std::nullopt;
+  all.got = got[all.first];
+  all.expected = expected(all.first).value;
+  return all;
+}
+
+}  // namespace lab

@@ -1,0 +1,173 @@
+#include "checking/exercise.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "checking/watchdog.hpp"
+#include "device/binding.hpp"
+#include "ranks/collectives.hpp"
+#include "status/whereabouts.hpp"
+#include "text/format.hpp"
+
+namespace lab {
+namespace {
+
+constexpr const char* common_usage =
+    "Every exercise also takes:\n"
+    "  --check          give the verdict; with --result FILE also as JSON, with --brief as one "
+    "row\n"
+    "  --bench          time it against the hardware's limit\n"
+    "  --seed N         repeat the inputs of an earlier run\n"
+    "  --time-limit S   seconds for each case\n";
+
+struct Options {
+  bool check = false;
+  bool bench = false;
+  bool brief = false;
+  std::string result_file;
+  std::chrono::seconds time_limit{};
+};
+
+Options options;
+Verdict verdict;
+
+// Renamed into place, so that a reader never sees half a result.
+bool save_result() {
+  if (options.result_file.empty()) return true;
+  const std::string draft = format("%s.%d.part", options.result_file.c_str(), rank());
+  std::error_code error;
+  if (std::ofstream(draft) << as_json(verdict) << std::flush) {
+    std::filesystem::rename(draft, options.result_file, error);
+    if (!error) return true;
+  }
+  std::filesystem::remove(draft, error);
+  return false;
+}
+
+void note_device() {
+  if (!placements().empty()) verdict.device = placements()[rank()].gpu_name;
+}
+
+void report(const Failure& failure) {
+  note_device();
+  verdict.failure = failure;
+  if (verdict.judged()) verdict.open_task = first_open_task(answer_source());
+  save_result();
+  if (!verdict.judged()) {
+    const std::string where = failure.fault == Fault::machine ? " (" + origin(failure) + ")" : "";
+    std::fprintf(stderr, "%s%s: %s\n%s\n", verdict.exercise.c_str(), where.c_str(),
+                 failure.what.c_str(), failure.cause.c_str());
+  } else if (options.check) {
+    std::fputs(as_text(verdict).c_str(), stdout);
+  } else {
+    std::fprintf(stderr, "%s: FAIL  %s\n%s  Repeat with the same inputs: SEED=%s\n",
+                 verdict.exercise.c_str(), verdict.last_case.c_str(),
+                 describe_failure(verdict, 2).c_str(), std::to_string(verdict.seed).c_str());
+  }
+}
+
+// `make` passes the words that chose this answer, so that the commands shown can be pasted.
+void write_commands(const std::string& program) {
+  const std::string seed = std::to_string(verdict.seed);
+  const char* repeat = std::getenv("LAB_REPEAT_COMMAND");
+  const char* hint = std::getenv("LAB_HINT_COMMAND");
+  verdict.repeat_command =
+      repeat != nullptr ? repeat + (" SEED=" + seed) : program + " --check --seed " + seed;
+  verdict.hint_command = hint != nullptr ? hint : "";
+}
+
+void read_options(Arguments& arguments) {
+  options.check = arguments.flag("--check");
+  options.bench = !options.check && arguments.flag("--bench");
+  if (options.check) {
+    options.brief = arguments.flag("--brief");
+    options.result_file = arguments.option("--result").value_or("");
+  }
+  const std::string limit = arguments.option("--time-limit").value_or(options.check ? "30" : "300");
+  options.time_limit = std::chrono::seconds(whole_number("The time limit", limit, 1, 86400));
+  const std::string fresh = std::to_string(std::random_device()() % 100000);
+  const std::string seed = arguments.option("--seed").value_or(fresh);
+  verdict.seed = gather_all(whole_number("The seed", seed, 0, 0xffffffff)).front();
+}
+
+void judge_speed(const Exercise& exercise) {
+  if (exercise.speed == nullptr) {
+    verdict.speed = {std::nullopt, "nothing here to time"};
+    return;
+  }
+  begin_case("the timed runs");
+  if (!any_gpu_is_shared()) {
+    verdict.speed = exercise.speed(MPI_COMM_WORLD);
+  } else if (rank() == 0) {  // ranks on one GPU take turns, which says nothing about the answer
+    verdict.speed = exercise.speed(MPI_COMM_SELF);
+    verdict.speed.note += ", on one rank";
+  }
+}
+
+void check(const Exercise& exercise) {
+  exercise.check();
+  judge_speed(exercise);
+  barrier();
+  if (rank() != 0) return;
+  note_device();
+  if (!save_result()) {
+    fail({Fault::machine, "Cannot write the result to " + options.result_file + ".",
+          "Check that its folder exists and that the disk has room."});
+  }
+  print_once(options.brief ? as_row(verdict) : as_text(verdict));
+}
+
+void dispatch(const Exercise& exercise, Arguments& arguments) {
+  if (!options.check && !options.bench) return exercise.run(arguments);
+  arguments.finish();
+  if (options.check) return check(exercise);
+  if (rank_count() != 1) throw BadArgument("--bench runs on one rank.");
+  if (exercise.bench != nullptr) exercise.bench();
+}
+
+}  // namespace
+
+int run_exercise(int argc, char** argv, const Exercise& exercise) {
+  verdict.exercise = exercise.name;
+  verdict.file = answer_file();
+  set_reporter(report);
+  const World world(argc, argv);
+  verdict.ranks = rank_count();
+
+  const std::string usage = format("Usage: %s %s", exercise.name, exercise.usage);
+  Arguments arguments({argv + 1, argv + argc});
+  if (arguments.flag("--help") || arguments.flag("-h")) {
+    print_once(usage + '\n' + common_usage);
+    return 0;
+  }
+  try {
+    read_options(arguments);
+    write_commands(argv[0]);
+    start_watchdog(options.time_limit);
+    dispatch(exercise, arguments);
+  } catch (const BadArgument& error) {
+    fail({Fault::bad_argument, error.what(), usage});
+  } catch (const std::exception& error) {
+    fail({Fault::crash,
+          format("An exception was thrown %s: %s.", whereabouts().c_str(), error.what())});
+  }
+  barrier();
+  stop_watchdog();
+  return 0;
+}
+
+void begin_case(const std::string& label) {
+  barrier();
+  verdict.last_case = label;
+  ++verdict.cases;
+  reset_watchdog();
+}
+
+Random case_random() { return Random(verdict.seed).fork(verdict.cases); }
+void name_device(const std::string& name) { verdict.device = name; }
+void add_caveat(const std::string& text) { verdict.caveat += text + '\n'; }
+
+}  // namespace lab

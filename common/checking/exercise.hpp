@@ -1,0 +1,44 @@
+// The harness: what a driver gives it, and what it offers a driver.
+#pragma once
+
+#include <mpi.h>
+
+#include <string>
+
+#include "checking/arguments.hpp"
+#include "checking/verdict.hpp"
+#include "inputs/random.hpp"
+
+namespace lab {
+
+// Each function ends in lab::fail if anything is wrong. All ranks call them, apart from `speed`.
+struct Exercise {
+  const char* name;
+  const char* usage;  // the arguments, then a line of explanation for each
+
+  void (*run)(Arguments& arguments);
+  void (*check)();
+
+  // Called after `check` by the ranks of `comm`: all, or rank 0 alone if any GPU is shared.
+  Speed (*speed)(MPI_Comm comm) = nullptr;
+
+  // Prints rows with lab::print_bench_row. One rank.
+  void (*bench)() = nullptr;
+};
+
+// A driver's whole main: reads the command line and runs, checks or benchmarks.
+int run_exercise(int argc, char** argv, const Exercise& exercise);
+
+// Names what is tried next, waits for all ranks and starts the time limit afresh.
+void begin_case(const std::string& label);
+
+// Inputs for the current case, made from the run's seed. The same on all ranks.
+Random case_random();
+
+// For a driver that does not call lab::bind_to_gpu.
+void name_device(const std::string& name);
+
+// What this run cannot check. A pass shows it.
+void add_caveat(const std::string& text);
+
+}  // namespace lab

@@ -1,0 +1,49 @@
+#include "checking/gpu_work.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include "status/check.hpp"
+#include "status/explain.hpp"
+
+namespace lab {
+namespace {
+
+// A few elements from the end backwards: reading them all would give a late copy time to finish.
+auto glance(const double* values, std::size_t n) {
+  std::array<std::uint64_t, 64> sample{};
+  for (std::size_t i = 0; i < sample.size() && n > 0; ++i) {
+    std::memcpy(&sample[i], values + (n - 1) - i * (n / sample.size()), sizeof(double));
+  }
+  return sample;
+}
+
+}  // namespace
+
+void poison_device(double* values, std::size_t n) {
+  if (n > 0) CUDA_CHECK(cudaMemset(values, 0xff, n * sizeof(double)));
+  CUDA_CHECK(cudaDeviceSynchronize());
+}
+
+void finish_gpu_work(const std::string& function) {
+  const Call call{"the driver's wait for the GPU", {}};
+  const cudaError_t unchecked = cudaGetLastError();
+  if (unchecked != cudaSuccess) {
+    fail(explain(unchecked, "A launch or call in `" + function + "` that nobody checked"));
+  }
+  const cudaError_t status = cudaDeviceSynchronize();
+  if (status != cudaSuccess) fail(explain(status, "GPU work started by `" + function + "`"));
+}
+
+void expect_output_complete(const std::string& function, const double* output, std::size_t n) {
+  const auto on_return = glance(output, n);
+  finish_gpu_work(function);
+  if (glance(output, n) == on_return) return;
+  fail({Fault::wrong_result,
+        "`" + function + "` returned while its results were still on their way to the host.",
+        "Nothing waits for the last asynchronous copy or kernel. Synchronize its stream."});
+}
+
+}  // namespace lab

@@ -1,0 +1,18 @@
+// What a driver does on the GPU before and after it calls a learner's function.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace lab {
+
+// Fills device memory with NaN, and waits until that is done.
+void poison_device(double* values, std::size_t n);
+
+// Waits for the GPU, and fails if `function` left an error behind.
+void finish_gpu_work(const std::string& function);
+
+// The same, and fails if the host array `output` was still changing when `function` returned.
+void expect_output_complete(const std::string& function, const double* output, std::size_t n);
+
+}  // namespace lab

@@ -1,0 +1,36 @@
+// The tasks in a learner's file. They only tell a failing verdict where to point: a pass never
+// depends on the source text, and learners may delete the comments.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lab {
+
+struct Markers {
+  std::string_view begin;
+  std::string_view end;
+};
+
+constexpr Markers solution_markers{"// BEGIN SOLUTION", "// END SOLUTION"};
+constexpr Markers starter_markers{"// BEGIN YOUR CODE", "// END YOUR CODE"};
+
+// A "// TASK n: ..." comment and the marked gap below it.
+struct Task {
+  int number = 0;
+  int line = 0;
+  std::string goal;
+  int code_lines = 0;  // in the gap, not counting blank lines and comments
+};
+
+std::vector<Task> find_tasks(std::string_view source, const Markers& markers);
+
+std::optional<Task> first_open_task(std::string_view source);
+
+// The learner's file as it was when this program was built, and its name.
+std::string_view answer_source();
+const char* answer_file();
+
+}  // namespace lab

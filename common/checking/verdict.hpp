@@ -1,0 +1,46 @@
+// The outcome of a check, and its three forms: for a person, as a table row, and as a file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "checking/tasks.hpp"
+#include "status/failure.hpp"
+
+namespace lab {
+
+struct Speed {
+  std::optional<double> share;  // of a limit measured in the same run; none if not judged
+  std::string note;             // what the limit is, or why there is no share
+};
+
+struct Verdict {
+  std::string exercise;
+  std::string file;    // the learner's
+  std::string device;  // empty until one is found
+  int ranks = 1;
+  std::uint64_t seed = 0;
+  int cases = 0;          // begun so far
+  std::string last_case;  // the one that failed, if any did
+  std::string caveat;     // what this run could not check
+  std::optional<Failure> failure;
+  std::optional<Task> open_task;
+  Speed speed;
+  std::string hint_command;  // empty where hints do not apply
+  std::string repeat_command;
+
+  // A bad argument or machine says nothing about the answer.
+  bool judged() const { return !failure || exit_status(failure->fault) == 1; }
+};
+
+// The open task, what happened, where, and the likely cause.
+std::string describe_failure(const Verdict& verdict, std::size_t indent);
+
+std::string as_text(const Verdict& verdict);
+std::string as_row(const Verdict& verdict);
+
+// Version 1 of the result file, described in docs/checking.md.
+std::string as_json(const Verdict& verdict);
+
+}  // namespace lab

@@ -1,0 +1,95 @@
+// Written out here because an attendee's machine has no JSON library.
+#include <cmath>
+#include <initializer_list>
+#include <utility>
+
+#include "checking/verdict.hpp"
+#include "ranks/world.hpp"
+#include "text/format.hpp"
+
+namespace lab {
+namespace {
+
+std::string quoted(std::string_view text) {
+  std::string json = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ') {
+      json += format("\\u%04x", letter);
+    } else {
+      json += letter;
+    }
+  }
+  return json + '"';
+}
+
+std::string object(std::initializer_list<std::pair<const char*, std::string>> members) {
+  std::string json;
+  for (const auto& [name, value] : members) {
+    json += (json.empty() ? "{" : ", ") + quoted(name) + ": " + value;
+  }
+  return json + '}';
+}
+
+const char* fault_name(Fault fault) {
+  switch (fault) {
+    case Fault::wrong_result:
+      return "wrong_result";
+    case Fault::failed_call:
+      return "failed_call";
+    case Fault::crash:
+      return "crash";
+    case Fault::hang:
+      return "hang";
+    case Fault::bad_argument:
+      return "bad_argument";
+    case Fault::machine:
+      break;
+  }
+  return "machine";
+}
+
+std::string failure_json(const Verdict& verdict) {
+  if (!verdict.failure) return "null";
+  const Failure& failure = *verdict.failure;
+  const bool located = failure.where.file != nullptr;
+  return object({
+      {"kind", quoted(fault_name(failure.fault))},
+      {"case", quoted(verdict.last_case)},
+      {"what", quoted(failure.what)},
+      {"cause", quoted(failure.cause)},
+      {"rank", std::to_string(rank())},
+      {"host", quoted(host_name())},
+      {"file", located ? quoted(failure.where.name()) : "null"},
+      {"line", located ? std::to_string(failure.where.line) : "null"},
+      {"open_task", verdict.open_task ? std::to_string(verdict.open_task->number) : "null"},
+  });
+}
+
+}  // namespace
+
+std::string as_json(const Verdict& verdict) {
+  const char* correct = verdict.failure ? "fail" : "pass";
+  const auto& share = verdict.speed.share;
+  const bool measured = !verdict.failure && share && std::isfinite(*share);
+  const std::string json = object({
+      {"format", quoted("mpi-cuda-lab/result")},
+      {"version", "1"},
+      {"exercise", quoted(verdict.exercise)},
+      {"backend", quoted("gpu")},
+      {"device", quoted(verdict.device)},
+      {"ranks", std::to_string(verdict.ranks)},
+      {"seed", std::to_string(verdict.seed)},
+      {"passed", verdict.failure ? "false" : "true"},
+      {"correct", object({{"status", quoted(verdict.judged() ? correct : "not_judged")},
+                          {"cases", std::to_string(verdict.cases)},
+                          {"note", quoted(verdict.caveat)},
+                          {"failure", failure_json(verdict)}})},
+      {"technique", object({{"status", quoted("not_judged")}})},
+      {"speed", object({{"status", quoted(measured ? "measured" : "not_judged")},
+                        {"share", measured ? format("%.4f", *share) : "null"},
+                        {"note", quoted(verdict.speed.note)}})},
+  });
+  return json + '\n';
+}
+
+}  // namespace lab

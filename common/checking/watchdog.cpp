@@ -1,0 +1,105 @@
+#include "checking/watchdog.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <thread>
+
+#include "ranks/world.hpp"
+#include "status/ending.hpp"
+#include "status/failure.hpp"
+#include "status/whereabouts.hpp"
+#include "text/format.hpp"
+
+namespace lab {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+
+std::atomic<bool> watching{false};
+std::atomic<Clock::time_point> last_reset;
+std::atomic<int> caught_signal{0};
+
+// Without MPI the ranks cannot agree on a speaker. The lowest goes first, and its exit makes the
+// launcher end the others before they repeat it.
+[[noreturn]] void fail_in_turn(const Failure& failure) {
+  std::this_thread::sleep_for(std::min(rank(), 8) * 300ms);
+  fail_alone(failure);
+}
+
+[[noreturn]] void report_crash(int signal) {
+  const bool bad_address = signal == SIGSEGV || signal == SIGBUS;
+  fail_in_turn({Fault::crash,
+                format("The program crashed (%s) %s.", strsignal(signal), whereabouts().c_str()),
+                bad_address ? "Host code, or an MPI without CUDA support, used a device pointer, a "
+                              "null pointer, or memory past the end of an array."
+                            : ""});
+}
+
+[[noreturn]] void report_hang(std::chrono::seconds limit) {
+  std::this_thread::sleep_for(std::min(rank(), 50) * 10ms);  // roughly in rank order
+  std::printf("Time is up: rank %d on %s is %s.\n", rank(), host_name().c_str(),
+              whereabouts().c_str());
+  std::fflush(stdout);
+  std::this_thread::sleep_for(rank() == 0 ? 1s : 5s);
+  fail_alone({Fault::hang,
+              format("No end after %lld s. The lines above say where each rank waited.",
+                     static_cast<long long>(limit.count())),
+              "A loop or kernel never ends, some ranks skip a collective, or a receive has no "
+              "send. If the machine is just slow, raise TIME_LIMIT."});
+}
+
+void watch(std::chrono::seconds limit) {
+  for (; watching && !is_ending(); std::this_thread::sleep_for(20ms)) {
+    if (caught_signal != 0) report_crash(caught_signal);
+    if (Clock::now() - last_reset.load() > limit) report_hang(limit);
+  }
+}
+
+// Little is safe in a signal handler, so the watching thread speaks for it.
+void on_signal(int signal) {
+  caught_signal = signal;
+  for (int second = 0; second < 10; ++second) sleep(1);
+  _exit(1);
+}
+
+void on_early_exit() {
+  if (!watching) return;
+  fail_in_turn({Fault::crash, "The program exited early, " + whereabouts() + ".",
+                "A call to exit. Return to the driver instead."});
+}
+
+}  // namespace
+
+void start_watchdog(std::chrono::seconds limit) {
+  reset_watchdog();
+  watching = true;
+  std::thread(watch, limit).detach();
+  std::atexit(on_early_exit);
+
+  static std::array<char, 1 << 16> spare_stack;  // for a crash that is a stack overflow
+  const stack_t stack{spare_stack.data(), 0, spare_stack.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_ONSTACK;
+  for (const int signal : fatal_signals) sigaction(signal, &action, nullptr);
+}
+
+void reset_watchdog() { last_reset = Clock::now(); }
+
+void stop_watchdog() {
+  watching = false;
+  for (const int signal : fatal_signals) std::signal(signal, SIG_DFL);
+}
+
+}  // namespace lab

@@ -1,0 +1,44 @@
+#include "device/binding.hpp"
+
+#include <algorithm>
+
+#include "ranks/collectives.hpp"
+#include "status/explain.hpp"
+
+namespace lab {
+namespace {
+
+std::vector<Placement> bound;
+
+// No learner's code has run yet, so whatever the error, the machine is at fault.
+void require(cudaError_t status, const std::string& step) {
+  if (status == cudaSuccess) return;
+  Failure failure = explain(status, step);
+  failure.fault = Fault::machine;
+  fail(failure);
+}
+
+}  // namespace
+
+int require_gpus() {
+  int count = 0;
+  require(cudaGetDeviceCount(&count), "Looking for a GPU");
+  return count;
+}
+
+void bind_to_gpu() {
+  int local_rank = 0;
+  MPI_CHECK(MPI_Comm_rank(node_comm(), &local_rank));
+  const int device = local_rank % require_gpus();
+  require(cudaSetDevice(device), "Opening GPU " + std::to_string(device));
+  bound = gather_all(my_placement());
+}
+
+const std::vector<Placement>& placements() { return bound; }
+
+bool any_gpu_is_shared() {
+  return std::any_of(bound.begin(), bound.end(),
+                     [](const Placement& one) { return ranks_sharing(bound, one).size() > 1; });
+}
+
+}  // namespace lab

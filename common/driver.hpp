@@ -1,0 +1,13 @@
+// What every driver needs.
+#pragma once
+
+#include "checking/bench.hpp"
+#include "checking/compare.hpp"
+#include "checking/exercise.hpp"
+#include "checking/gpu_work.hpp"
+#include "device/binding.hpp"
+#include "device/capacity.hpp"
+#include "lab.hpp"
+#include "ranks/collectives.hpp"
+#include "text/format.hpp"
+#include "timing/timer.hpp"

@@ -1,0 +1,52 @@
+# How things are compiled. commands.mk runs this from the root; V=1 shows the commands.
+ROOT := .
+include common/make/course.mk
+include common/make/toolchain.mk
+
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.PHONY: everything exercises solutions always
+
+say = $(if $(filter 1,$(V)),,@echo "  $1" &&) mkdir -p $(@D) &&
+objects_of = $(patsubst %,$(out)/%.o,$(wildcard $1))
+programs_in = $(foreach name,$(course),$(if $(wildcard $1/$(name)/$(name).cu),$1/$(name)/$(name)))
+
+everything: exercises solutions
+exercises solutions: $$(call programs_in,$$@)
+	@:
+
+# The stamp holds the toolchain's id and is touched only when that changes.
+stamp := $(out)/toolchain
+$(stamp): $(if $(filter $(toolchain_id),$(shell cat $(stamp) 2>/dev/null)),,always)
+	@mkdir -p $(@D) && echo $(toolchain_id) >$@
+
+compile = $(call say,compile $<) $(nvcc) $(compile_flags) -MMD -MP -c $< -o $@
+link = $(call say,link $(@:$(out)/%=%)) $(nvcc) $(filter %.o,$^) $(filter %.a,$^) $(link_flags) -o $@
+
+$(out)/%.o: % $(stamp)
+	$(compile) $(local_flags)
+
+library := $(out)/liblab.a
+$(library): $(call objects_of,common/*/*.cpp common/*/*.cu)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+# An answer is NAME.cu in a folder called NAME: a starter, a solution, or the copy of an ANSWER.
+# $1 is its path without .cu, $2 its program, and $3 the exercise.
+define answer_rules
+$2.o: $1.cu $(stamp)
+	$$(compile) -Iexercises/$3 $(if $(filter solutions/%,$1),,$(unfinished_flags))
+$2.text.o: common/checking/embed/answer_source.cpp $1.cu $(stamp)
+	@mkdir -p $$(@D) && $$(nvcc) $$(compile_flags) -DLAB_ANSWER='"$1.cu"' -c $$< -o $$@
+$2: $2.o $2.text.o $(call objects_of,exercises/$3/*.cpp) $(library) $(wildcard exercises/$3/settings.mk)
+	$$(link) $($3.libraries) $(foreach f,$($3.wrap),-Xlinker --wrap=$f)
+endef
+in_folders := $(call programs_in,exercises) $(call programs_in,solutions)
+$(foreach p,$(in_folders),$(eval $(call answer_rules,$p,$(out)/$p,$(notdir $p))))
+$(foreach p,$(filter $(out)/answers/%,$(MAKECMDGOALS)),$(eval $(call answer_rules,$p,$p,$(notdir $p))))
+
+# A link beside the source, for `./memcopy3 20 10` and `srun ./memcopy3`.
+$(in_folders): %: $(out)/% always
+	@ln -sfnr $< $@
+
+-include tools/tools.mk tests/tests.mk
+-include $(shell find $(out) -name '*.d' 2>/dev/null)

@@ -1,0 +1,98 @@
+# The commands of the root and of every exercise and solution folder. They run one after another;
+# each hands its compiling to build.mk, which runs in parallel.
+.NOTPARALLEL:
+.PHONY: all run check hint list demo bench clean help
+.DEFAULT_GOAL := all
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+include $(ROOT)/common/make/course.mk
+
+# `memcopy3/` and `exercises/memcopy3`, as tab completion gives them, are fine too.
+exercise := $(notdir $(patsubst %/,%,$(EX)))
+ifneq ($(filter-out $(course),$(exercise))$(word 2,$(exercise)),)
+  $(error There is no exercise "$(EX)". The course has: $(course))
+endif
+ifneq ($(filter-out 0 1,$(SOLUTION)),)
+  $(error SOLUTION is "$(SOLUTION)", and must be 1 or 0)
+endif
+side := $(if $(filter 1,$(SOLUTION)),solutions,exercises)
+ifeq ($(exercise),)
+  ifneq ($(filter run check hint,$(MAKECMDGOALS))$(ANSWER),)
+    $(error Name an exercise, as in: make $(MAKECMDGOALS) EX=$(firstword $(course)))
+  endif
+endif
+
+# What `make setup` installed comes last, so it never hides the machine's own tools.
+export PATH := $(PATH):$(shell cd $(ROOT) && pwd)/.lab/env/bin
+export ARGS NP SEED TIME_LIMIT MPICXX MPIEXEC NVCC CUDA_HOME
+
+at_root := cd $(ROOT) &&
+jobs = $(if $(filter -j% --jobserver%,$(MAKEFLAGS)),,-j$(shell n=$$(nproc); echo $$((n < 8 ? n : 8))))
+build = $(at_root) $(MAKE) -f common/make/build.mk $(jobs)
+setup := $(at_root) common/make/setup.sh
+
+# ANSWER=file.cu stands in for the learner's file. It is built from a copy with the usual name.
+ifdef ANSWER
+  answer_path := '$(subst ','\'',$(value ANSWER))'
+  answer_sum := $(firstword $(shell test -f $(answer_path) && cksum <$(answer_path)))
+  $(if $(answer_sum),,$(error ANSWER: there is no file $(answer_path)))
+  program := $(out)/answers/$(answer_sum)/$(exercise)/$(exercise)
+else
+  program := $(side)/$(exercise)/$(exercise)
+endif
+
+ranks_of = $${NP:-$${SLURM_NTASKS:-$(or $($1.ranks),1)}}
+launch = slurm/launch.sh "$(call ranks_of,$1)" $2 $${SEED:+--seed "$$SEED"} \
+  $${TIME_LIMIT:+--time-limit "$$TIME_LIMIT"}
+
+# The words that chose this answer, for the commands that a verdict suggests.
+given = $(foreach v,$1,$(if $(filter command line,$(origin $v)),$v=$($v)))
+chosen = $(call given,EX SOLUTION)
+result := $(if $(ANSWER),$(program).json,.lab/results/$(side)/$(exercise).json)
+
+all: ## build the starters and the solutions, or one exercise with EX=
+ifdef ANSWER
+	@copy=$$($(at_root) mkdir -p $(dir $(program)) && realpath $(program).cu) && \
+	  { cmp -s $(answer_path) "$$copy" || cp $(answer_path) "$$copy"; }
+endif
+	+@$(build) $(if $(exercise),$(program),$(if $(SOLUTION),$(side),everything))
+
+run: all ## run it once: EX= [NP=] [ARGS=]
+	@$(at_root) set -f && $(call launch,$(exercise),$(program)) $$ARGS
+
+check: export LAB_REPEAT_COMMAND = $(strip make check $(chosen) $(call given,NP TIME_LIMIT) \
+  $(if $(ANSWER),ANSWER=$(answer_path)))
+check: export LAB_HINT_COMMAND = $(if $(filter exercises,$(side)),$(strip make hint $(chosen)))
+check: all ## give the verdict: EX= [NP=] [SEED=] [TIME_LIMIT=]
+	@$(at_root) mkdir -p $(dir $(result)) && rm -f $(result) && \
+	  $(call launch,$(exercise),$(program)) --check --result $(result)
+
+hint: ## show the next hint: EX=
+	@$(at_root) common/make/hint.sh exercises/$(exercise)/hints.md .lab/hints/$(exercise)
+
+list: ## show the course in order
+	@cat $(ROOT)/exercises/course.txt
+
+# Status 2 and 3 (a bad argument, an unfit machine) would only repeat, so they stop the loop.
+for_each_solution = failed=0; $(foreach name,$(or $(exercise),$(course)),\
+  $(call launch,$(name),solutions/$(name)/$(name)) $1 || \
+  { failed=$$?; case $$failed in 2|3) exit $$failed;; esac; };) exit $$failed
+chosen_solutions = $(if $(exercise),solutions/$(exercise)/$(exercise),solutions)
+
+demo: ## set up what is missing, then build and check every solution
+	@$(setup) course
+	+@$(build) $(chosen_solutions)
+	@$(at_root) { $(call for_each_solution,--check --brief); }
+
+bench: ## time the solutions beside their baselines and the hardware's limits: [EX=]
+	+@$(build) $(chosen_solutions)
+	@$(at_root) { NP=1; $(call for_each_solution,--bench); }
+
+clean: ## remove what was built; your files, results and hints stay
+	@$(at_root) rm -rf $(if $(exercise),$(out)/$(side)/$(exercise) $(side)/$(exercise)/$(exercise),\
+	  $(BUILD)/gpu $(foreach name,$(course),exercises/$(name)/$(name) solutions/$(name)/$(name)))
+
+help: ## show this
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@echo "Inside an exercise's folder, leave out EX=. SOLUTION=1 takes the solution for your file."
+	@echo "Compilers: CUDA_ARCH= CUDA_HOME= NVCC= MPICXX= CXX= MPIEXEC=. See docs/commands.md."

@@ -1,0 +1,100 @@
+#!/usr/bin/env bash
+# Installs what this machine lacks for the groups named: course, test, lint.
+# It leaves alone whatever is there. Root gets apt's packages; anyone else gets conda-forge's, in
+# .lab/env, or else apt's through sudo.
+set -euo pipefail
+
+environment=$PWD/.lab/env
+# nvcc refuses the newest g++, and conda-forge's MPI wrappers call conda-forge's own.
+conda_compiler='gxx=13'
+
+have() { command -v "$1" >/dev/null; }
+
+have_header() {
+  [[ -e $environment/include/$1 ]] || "${CXX:-c++}" -E -x c++ - <<<"#if !__has_include(<$1>)
+#error
+#endif" &>/dev/null
+}
+
+# A compiler that the user has named is theirs to get right.
+have_mpi() { [[ -n ${MPICXX:-} ]] || have mpicxx; }
+have_cuda() {
+  [[ -n ${NVCC:-} || -x ${CUDA_HOME:-}/bin/nvcc || -x /usr/local/cuda/bin/nvcc ]] || have nvcc
+}
+have_catch() { have_header catch2/catch_test_macros.hpp || have_header catch2/catch.hpp; }
+
+conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+apt=()
+if have apt-get; then
+  if ((EUID == 0)); then
+    apt=(env)
+  elif have sudo; then
+    apt=(sudo)
+  fi
+fi
+
+from_apt=() from_conda=() by_hand=()
+
+# need WHAT APT_PACKAGES CONDA_PACKAGES
+need() {
+  local apt_packages conda_packages
+  read -ra apt_packages <<<"$2"
+  read -ra conda_packages <<<"$3"
+  if [[ -n $2 && ${#apt[@]} -gt 0 && ($EUID -eq 0 || -z $conda) ]]; then
+    from_apt+=("${apt_packages[@]}")
+  elif [[ -n $conda ]]; then
+    from_conda+=("${conda_packages[@]}")
+  else
+    by_hand+=("$1: ${2:+apt: $2; }conda-forge: $3")
+  fi
+}
+
+for group in "$@"; do
+  case $group in
+    course)
+      have "${CXX:-c++}" || need 'a C++17 compiler' g++ "$conda_compiler"
+      have_mpi || need MPI 'openmpi-bin libopenmpi-dev' "openmpi $conda_compiler"
+      # Debian's toolkit is too old. CUDA 12 suits more drivers and GPUs than 13.
+      have_cuda || need 'the CUDA toolkit, 12 or 13' '' \
+        "cuda-version=12 cuda-nvcc cuda-cudart-static libcublas-dev $conda_compiler"
+      ;;
+    test)
+      have_catch || need Catch2 catch2 catch2
+      have_header nlohmann/json.hpp || need nlohmann-json nlohmann-json3-dev nlohmann_json
+      ;;
+    lint)
+      have clang-format || need clang-format clang-format 'clang-format=14'
+      have clang-tidy || need clang-tidy clang-tidy 'clang-tools=14'
+      have shellcheck || need shellcheck shellcheck shellcheck
+      ;;
+    mpich) # a second MPI for the tests, which only apt can put beside the first
+      have mpicxx.mpich || ((${#apt[@]} == 0 || EUID != 0)) || from_apt+=(mpich libmpich-dev)
+      ;;
+    *)
+      echo "setup: there is no group \"$group\"" >&2
+      exit 2
+      ;;
+  esac
+done
+
+if ((${#by_hand[@]} > 0)); then
+  echo "This machine lacks the following, and has no package manager that can supply it."
+  echo "Load its module, install it, or put micromamba on PATH and try again."
+  printf '  %s\n' "${by_hand[@]}"
+  exit 1
+fi >&2
+
+((${#from_apt[@]} == 0)) || echo "Will install with apt: ${from_apt[*]}"
+((${#from_conda[@]} == 0)) || echo "Will install from conda-forge into .lab/env: ${from_conda[*]}"
+
+if ((${#from_apt[@]} > 0)); then
+  "${apt[@]}" apt-get -qq update
+  "${apt[@]}" DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
+    "${from_apt[@]}" >/dev/null
+fi
+if ((${#from_conda[@]} > 0)); then
+  action=create
+  [[ ! -d $environment/conda-meta ]] || action=install
+  "$conda" "$action" --yes --quiet --prefix "$environment" --override-channels -c conda-forge \
+    "${from_conda[@]}"
+fi

@@ -1,0 +1,53 @@
+#include "ranks/collectives.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <numeric>
+#include <thread>
+
+#include "status/ending.hpp"
+
+namespace lab {
+
+void barrier() {
+  const Call call{"the driver's wait for the other ranks", {}};
+  MPI_Request request = MPI_REQUEST_NULL;
+  check_mpi(MPI_Ibarrier(library_comm(), &request), call);
+  for (int arrived = 0;;) {
+    check_mpi(MPI_Test(&request, &arrived, MPI_STATUS_IGNORE), call);
+    if (arrived != 0) return;
+    end_if_another_failed();
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+  }
+}
+
+double max_over_ranks(double mine) {
+  const std::vector<double> all = gather_all(mine);
+  return *std::max_element(all.begin(), all.end());
+}
+
+double sum_over(MPI_Comm comm, double mine) {
+  barrier();
+  MPI_CHECK(MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_DOUBLE, MPI_SUM, comm));
+  return mine;
+}
+
+void print_in_rank_order(const std::string& text) {
+  const auto length = static_cast<int>(text.size());
+  const std::vector<int> lengths = gather_all(length);
+  std::vector<int> starts(lengths.size());
+  std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
+  std::string all(rank() == 0 ? starts.back() + lengths.back() : 0, ' ');
+  MPI_CHECK(MPI_Gatherv(text.data(), length, MPI_CHAR, all.data(), lengths.data(), starts.data(),
+                        MPI_CHAR, 0, library_comm()));
+  print_once(all);
+}
+
+void print_once(const std::string& text) {
+  if (rank() != 0) return;
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace lab

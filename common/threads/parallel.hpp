@@ -1,0 +1,20 @@
+// Host loops over several cores. One core copies far more slowly than PCIe carries.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "ranks/split.hpp"
+
+namespace lab {
+
+// The cores that this process may run on, at most 16.
+int host_threads();
+
+// Calls `work` on pieces of 0..n-1, each at most `grain` long, and returns when all are done.
+void parallel_for(std::size_t n, std::size_t grain, const std::function<void(Range)>& work);
+
+// std::memcpy on all host threads.
+void parallel_copy(void* destination, const void* source, std::size_t bytes);
+
+}  // namespace lab

@@ -1,0 +1,84 @@
+// The checks of get_gpu_info. Your work is in get_gpu_info.cu.
+#include "driver.hpp"
+
+#include <cstring>
+
+#include "device/report.hpp"
+#include "get_gpu_info.hpp"
+#include "layout.hpp"
+#include "pretend_cluster.hpp"
+
+namespace {
+
+using lab::Fault;
+using lab::format;
+
+int selected_gpu(std::optional<PretendNode> node) {
+  if (const std::optional<int> device = watch_select_gpu(node)) return *device;
+  lab::fail({Fault::wrong_result, "`select_gpu` selected no GPU, which leaves every rank on GPU 0.",
+             "cudaSetDevice is not called, or it was refused and nobody checked its status."});
+}
+
+std::vector<lab::Placement> gather_and_judge(const lab::Placement& mine) {
+  const std::vector<lab::Placement> expected = lab::gather_all(mine);
+  std::vector<lab::Placement> got = gather_placements(mine, MPI_COMM_WORLD);
+  if (lab::rank() != 0) return {};
+  if (got.size() != expected.size()) {
+    lab::fail(
+        {Fault::wrong_result, format("`gather_placements` should return %zu placements, not %zu.",
+                                     expected.size(), got.size())});
+  }
+  for (std::size_t rank = 0; rank < got.size(); ++rank) {
+    if (std::memcmp(&got[rank], &expected[rank], sizeof mine) == 0) continue;
+    const bool misplaced = got[rank].host[0] != '\0' && got[rank].rank != static_cast<int>(rank);
+    lab::fail({Fault::wrong_result,
+               format("all[%zu] should be the placement of rank %zu, but %s.", rank, rank,
+                      misplaced ? format("is that of rank %d", got[rank].rank).c_str()
+                                : "some or all of its bytes did not arrive"),
+               misplaced ? "Placements are stored as they come in, not by the sender's rank."
+                         : "Nothing gathers them on rank 0, or the count is not the size of one "
+                           "Placement in bytes."});
+  }
+  return got;
+}
+
+void find_gpus() {
+  lab::require_gpus();
+  cudaDeviceProp first{};
+  CUDA_CHECK(cudaGetDeviceProperties(&first, 0));
+  lab::name_device(first.name);
+}
+
+std::vector<lab::Placement> place_on_this_machine() {
+  lab::begin_case("this machine's own GPUs");
+  selected_gpu(std::nullopt);
+  lab::finish_gpu_work("select_gpu");
+  return gather_and_judge(lab::my_placement());
+}
+
+void run(lab::Arguments& arguments) {
+  arguments.finish();
+  find_gpus();
+  lab::print_gpu_report(place_on_this_machine());
+}
+
+void check() {
+  find_gpus();
+  for (const Layout& layout : layouts_for(lab::rank_count())) {
+    lab::begin_case("a pretend cluster: " + layout.name);
+    const int node = layout.node_of_rank[lab::rank()];
+    const int gpu = selected_gpu(PretendNode{node, layout.gpus_on_node[node]});
+    if (const auto failure = judge_balance(layout, lab::gather_all(gpu))) lab::fail(*failure);
+  }
+  place_on_this_machine();
+  if (lab::rank_count() < 3) {
+    lab::add_caveat(
+        "With fewer than 3 ranks, most wrong choices of GPU go unseen. Check with NP=4.");
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return lab::run_exercise(argc, argv, {"get_gpu_info", "(no arguments)", run, check});
+}

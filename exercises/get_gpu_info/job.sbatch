@@ -1,0 +1,15 @@
+#!/bin/bash
+# Run `make`, then `sbatch job.sbatch`, in this folder. The output goes to get_gpu_info.oJOBID.
+# Add what your cluster needs to the command, as in: sbatch -p gpu -A ACCOUNT job.sbatch
+#SBATCH --job-name=get_gpu_info
+#SBATCH --output=%x.o%j
+#SBATCH --nodes=1
+#SBATCH --ntasks-per-node=4
+#SBATCH --cpus-per-task=1
+#SBATCH --gres=gpu:1
+#SBATCH --mem=4G
+#SBATCH --time=00:05:00
+
+# Both start one rank for each task of the job. The job fails if the check does.
+make run
+make check

@@ -1,0 +1,27 @@
+// A first kernel: every GPU thread decodes one letter of a message.
+#include "hello.hpp"
+
+__global__ void decode_letters(const char* secret, const char* key, char* text, std::size_t n) {
+  // TASK 1: Find this thread's index i in the whole grid and set text[i] to secret[i] ^ key[i].
+  // Threads beyond the end of the message must write nothing. (2 lines)
+  // BEGIN YOUR CODE
+
+  // END YOUR CODE
+}
+
+cudaError_t decode(const char* secret, const char* key, char* text, std::size_t n,
+                   unsigned threads) {
+  // TASK 2: Launch decode_letters with `threads` threads in each block, and enough blocks for all
+  // n letters. (2 lines)
+  // BEGIN YOUR CODE
+
+  // END YOUR CODE
+
+  cudaError_t status = cudaSuccess;
+  // TASK 3: A launch returns nothing. Put its error into `status`; if it has none, wait for the
+  // kernel and put the error of that wait there. (2 lines)
+  // BEGIN YOUR CODE
+
+  // END YOUR CODE
+  return status;
+}

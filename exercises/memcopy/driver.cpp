@@ -1,0 +1,227 @@
+// The inputs, checks and clock of memcopy. Your work is in memcopy.cu.
+#include "driver.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <numeric>
+#include <vector>
+
+#include "device/report.hpp"
+#include "memcopy.hpp"
+#include "timing/copy_probe.hpp"
+
+namespace {
+
+using lab::Fault;
+using lab::format;
+using Values = std::vector<double>;
+
+Values random_values(std::size_t n, int branch) {
+  const lab::Random random = lab::case_random().fork(lab::rank()).fork(branch);
+  Values values(n);
+  for (std::size_t i = 0; i < n; ++i) values[i] = random.uniform(i, 1, 2);
+  return values;
+}
+
+void expect_copy(const char* name, const double* got, const Values& expected) {
+  const std::size_t n = expected.size();
+  const auto mismatch =
+      lab::compare(got, n, [&](std::size_t i) { return lab::Expected{expected[i]}; });
+  if (!mismatch) return;
+  std::string cause = mismatch->unwritten_cause();
+  if (cause.empty()) {
+    cause = mismatch->first == 0 ? "Nothing copies into it, or the two pointers are swapped."
+                                 : "The copy is too short. Its size is in bytes, not elements.";
+  }
+  lab::fail({Fault::wrong_result, mismatch->describe(name), cause});
+}
+
+void expect_copy_on_device(const char* name, const double* device, const Values& expected) {
+  Values got(expected.size());
+  if (cudaMemcpy(got.data(), device, got.size() * sizeof(double), cudaMemcpyDeviceToHost) !=
+      cudaSuccess) {
+    lab::fail({Fault::wrong_result, format("`%s` is too small for %zu doubles.", name, got.size()),
+               "Its size is given in elements where bytes are wanted."});
+  }
+  expect_copy(name, got.data(), expected);
+}
+
+cudaMemoryType memory_type(const void* pointer) {
+  cudaPointerAttributes attributes{};
+  CUDA_CHECK(cudaPointerGetAttributes(&attributes, pointer));
+  return attributes.type;
+}
+
+void round_trip(const Values& source, Values& destination) {
+  double* device = to_device(source.data(), source.size());
+  lab::finish_gpu_work("to_device");
+  if (device == nullptr || memory_type(device) != cudaMemoryTypeDevice) {
+    lab::fail({Fault::wrong_result, "`to_device` did not return device memory.",
+               "`device` is not allocated with cudaMalloc."});
+  }
+  expect_copy_on_device("device", device, source);
+
+  from_device(destination.data(), device, source.size());
+  lab::expect_output_complete("from_device", destination.data(), source.size());
+  const bool leaked = memory_type(device) == cudaMemoryTypeDevice;
+  expect_copy("destination", destination.data(), source);
+  if (leaked) {
+    lab::fail({Fault::wrong_result, "`device` is still allocated after `from_device`.",
+               "cudaFree is missing."});
+  }
+}
+
+struct FreePinned {
+  void operator()(double* pinned) const { lab::deallocate(lab::Memory::pinned, pinned); }
+};
+using Pinned = std::unique_ptr<double[], FreePinned>;
+
+Pinned learners_pinned(std::size_t n) {
+  double* pinned = allocate_pinned(n);
+  lab::finish_gpu_work("allocate_pinned");
+  if (pinned == nullptr || memory_type(pinned) != cudaMemoryTypeHost) {
+    lab::fail({Fault::wrong_result, "`allocate_pinned` did not return pinned host memory.",
+               "Memory from malloc or new is pageable. Use cudaMallocHost."});
+  }
+  if (memory_type(pinned + n - 1) != cudaMemoryTypeHost) {
+    lab::fail({Fault::wrong_result, format("`pinned` is too small for %zu doubles.", n),
+               "Its size is given in elements where bytes are wanted."});
+  }
+  return Pinned(pinned);
+}
+
+// The four arrays of copy_both_ways.
+struct Crossing {
+  explicit Crossing(std::size_t n) : n(n) {
+    std::copy(going_up.begin(), going_up.end(), source.get());
+    CUDA_CHECK(cudaMemcpy(leaving, going_down.data(), leaving.bytes(), cudaMemcpyHostToDevice));
+  }
+
+  double time_and_judge() const {
+    lab::poison(destination.get(), n);
+    lab::poison_device(arriving, n);
+    const double seconds = lab::host_seconds([&] {
+      copy_both_ways(source.get(), arriving, leaving, destination.get(), n);
+      lab::expect_output_complete("copy_both_ways", destination.get(), n);
+    });
+    expect_copy_on_device("arriving", arriving, going_up);
+    expect_copy("destination", destination.get(), going_down);
+    return seconds;
+  }
+
+  lab::CopyProbe probe() const { return {source.get(), destination.get(), leaving.bytes()}; }
+
+  std::size_t n;
+  Values going_up = random_values(n, 1);
+  Values going_down = random_values(n, 2);
+  Pinned source = learners_pinned(n);
+  Pinned destination = learners_pinned(n);
+  lab::DeviceBuffer<double> arriving{n};
+  lab::DeviceBuffer<double> leaving{n};
+};
+
+// Seconds for one size.
+struct Times {
+  double pageable_up, pageable_down, pinned_up, pinned_down, bare_both, both;
+};
+
+Times measure(std::size_t n, int repeats) {
+  const Crossing crossing(n);
+  const lab::CopyProbe pinned = crossing.probe();
+  Values scratch(n);
+  const lab::CopyProbe pageable(crossing.going_up.data(), scratch.data(), n * sizeof(double));
+  const auto t = lab::medians_in_turn(
+      repeats, {[&] { return pageable.up(); }, [&] { return pageable.down(); },
+                [&] { return pinned.up(); }, [&] { return pinned.down(); },
+                [&] { return pinned.both(); }, [&] { return crossing.time_and_judge(); }});
+  return {t[0], t[1], t[2], t[3], t[4], t[5]};
+}
+
+void print_bandwidth_table() {
+  lab::print_once(
+      "\n=== bandwidth in GB/s, rank 0 ===\n"
+      "      size  pageable up  pageable down  pinned up  pinned down  both at once (sum)\n");
+  for (std::size_t bytes = 4 << 10; bytes <= 64 << 20; bytes *= 4) {
+    const std::string size = lab::in_bytes(static_cast<double>(bytes));
+    lab::begin_case("the bandwidth table at " + size);
+    if (lab::rank() != 0) continue;  // other ranks would compete for the same link
+    const Times t = measure(bytes / sizeof(double), 5);
+    const double gigabytes = static_cast<double>(bytes) * 1e-9;
+    lab::print_once(format("%10s %12.2f %14.2f %10.2f %12.2f %19.2f\n", size.c_str(),
+                           gigabytes / t.pageable_up, gigabytes / t.pageable_down,
+                           gigabytes / t.pinned_up, gigabytes / t.pinned_down,
+                           2 * gigabytes / t.both));
+  }
+}
+
+std::string three_of(const char* label, const Values& values) {
+  return format("rank %d %-18s : %.0f %.0f %.0f\n", lab::rank(), label, values.front(),
+                values[values.size() / 2], values.back());
+}
+
+void run(lab::Arguments& arguments) {
+  const std::size_t n = arguments.number("N", 128, 1, std::size_t{1} << 40);
+  arguments.finish();
+  const double bytes = static_cast<double>(n) * sizeof(double);
+  lab::require_host_memory(3 * bytes);
+  lab::bind_to_gpu();
+  lab::require_device_memory(bytes);
+  lab::print_gpu_report(lab::placements());
+
+  lab::begin_case(format("n = %zu", n));
+  lab::print_once(format("\n=== memcopy %zu: first, middle and last value ===\n", n));
+  Values source(n);
+  std::iota(source.begin(), source.end(), 0.0);
+  Values destination(n);
+  const std::string before =
+      three_of("source", source) + three_of("destination before", destination);
+  round_trip(source, destination);
+  lab::print_in_rank_order(before + three_of("destination after", destination));
+  print_bandwidth_table();
+}
+
+void check() {
+  lab::bind_to_gpu();
+  for (const std::size_t n : {1009, 1, 128, 65537}) {
+    lab::begin_case(format("there and back, n = %zu", n));
+    Values destination(n);
+    lab::poison(destination.data(), n);
+    round_trip(random_values(n, 0), destination);
+  }
+  // Largest first: small pinned allocations share a page, which would hide one that is too short.
+  for (const std::size_t n : {4194301, 1009, 1}) {
+    lab::begin_case(format("pinned and both ways, n = %zu", n));
+    Crossing(n).time_and_judge();
+  }
+}
+
+lab::Speed speed(MPI_Comm /*comm*/) {
+  const Times t = measure(std::size_t{1} << 23, 5);
+  return {t.bare_both / t.both, "a bare two-way copy"};
+}
+
+void bench() {
+  constexpr std::size_t n = std::size_t{1} << 25;
+  constexpr double bytes = n * sizeof(double);
+  lab::require_host_memory(6 * bytes);
+  lab::bind_to_gpu();
+  lab::require_device_memory(6 * bytes);
+  lab::begin_case("256 MiB each way");
+  const Times t = measure(n, 7);
+  lab::print_bench_heading("memcopy, 256 MiB each way");
+  lab::print_bench_row({"both at once", t.both},
+                       {"pageable, up then down", t.pageable_up + t.pageable_down});
+  lab::print_bench_row({"both at once", t.both},
+                       {"pinned, up then down", t.pinned_up + t.pinned_down});
+  lab::print_bench_row({"both at once", t.both}, {"bare two-way copy", t.bare_both});
+}
+
+constexpr const char* usage =
+    "[N]\n"
+    "  N   how many doubles go to the device and back (default 128)";
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return lab::run_exercise(argc, argv, {"memcopy", usage, run, check, speed, bench});
+}

@@ -1,0 +1,227 @@
+// The inputs, checks and clock of memcopy3. Your work is in memcopy3.cu.
+#include "driver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "memcopy3.hpp"
+#include "newton/problem.hpp"
+#include "newton/reference.hpp"
+#include "timing/copy_probe.hpp"
+#include "timing/pipeline.hpp"
+
+namespace {
+
+using lab::format;
+
+constexpr int usual_iterations = 5;
+constexpr int most_iterations = 100000;
+constexpr int repeats = 5;
+
+// One rank's arrays. Each timing function runs once and returns the seconds.
+class Workload {
+ public:
+  explicit Workload(std::size_t n)
+      : n_(n), problem_(lab::case_random().fork(lab::rank()), n), guesses_(n), roots_(n), x_(n) {
+    problem_.fill(guesses_);
+  }
+
+  double pipelined(int chunks, int iterations) const {
+    return time_and_judge("solve_pipelined", iterations,
+                          [&] { solve_pipelined(guesses_, roots_, x_, n_, chunks, iterations); });
+  }
+
+  double mapped(int iterations) const {
+    return time_and_judge("solve_mapped", iterations,
+                          [&] { solve_mapped(guesses_, roots_, n_, iterations); });
+  }
+
+  double bare_kernel(int iterations) const {
+    CUDA_CHECK(cudaMemcpy(x_, guesses_, x_.bytes(), cudaMemcpyHostToDevice));
+    return lab::event_seconds(nullptr,
+                              [&] { lab::launch_reference_newton(x_, n_, iterations, nullptr); });
+  }
+
+  lab::CopyProbe probe() const { return {guesses_, roots_, x_.bytes()}; }
+
+  lab::Stages stages(int iterations) const {
+    const lab::CopyProbe copies = probe();
+    const auto t = lab::medians_in_turn(
+        repeats, {[&] { return copies.up(); }, [&] { return bare_kernel(iterations); },
+                  [&] { return copies.down(); }, [&] { return copies.both(); }});
+    return {t[0], t[1], t[2], t[3]};
+  }
+
+  // As many as make the kernel last as long as the upload and the download added together.
+  int balanced_iterations() const {
+    const lab::Stages usual = stages(usual_iterations);
+    double iterations = usual_iterations;
+    for (int round = 0; round < 3; ++round) {  // the kernel has a fixed cost too, so home in
+      const double kernel =
+          lab::median_seconds(3, [&] { return bare_kernel(static_cast<int>(iterations)); });
+      iterations = std::clamp<double>(std::round(iterations * (usual.up + usual.down) / kernel), 1,
+                                      most_iterations);
+    }
+    return static_cast<int>(iterations);
+  }
+
+ private:
+  double time_and_judge(const char* function, int iterations,
+                        const std::function<void()>& solve) const {
+    lab::poison(roots_, n_);
+    lab::poison_device(x_, n_);
+    const double seconds = lab::host_seconds([&] {
+      solve();
+      lab::expect_output_complete(function, roots_, n_);
+    });
+    if (const auto failure = problem_.judge(roots_, iterations)) lab::fail(*failure);
+    return seconds;
+  }
+
+  std::size_t n_;
+  lab::NewtonProblem problem_;
+  lab::PinnedBuffer<double> guesses_;
+  lab::PinnedBuffer<double> roots_;
+  lab::DeviceBuffer<double> x_;
+};
+
+void begin(std::size_t n, int chunks, int iterations) {
+  lab::begin_case(format("n = %zu, %s, %s", n, lab::counted(chunks, "chunk").c_str(),
+                         lab::counted(iterations, "iteration").c_str()));
+}
+
+void reserve(std::size_t n, bool with_probe) {
+  const double bytes = static_cast<double>(n) * sizeof(double);
+  lab::require_host_memory(2 * bytes);
+  lab::bind_to_gpu();
+  lab::require_device_memory((with_probe ? 3 : 1) * bytes);
+}
+
+double slowest_rank(const lab::Trial& trial) {
+  return lab::max_over_ranks(lab::median_seconds(repeats, trial));
+}
+
+void print_sweep(const Workload& work, std::size_t n, int iterations) {
+  const lab::Stages stages = work.stages(iterations);
+  lab::print_once(
+      format("\nalone, in ms: upload %.3f, kernel %.3f, download %.3f, both copies at once %.3f\n"
+             "chunks  measured ms  predicted ms\n",
+             stages.up * 1e3, stages.kernel * 1e3, stages.down * 1e3, stages.both * 1e3));
+  for (int chunks = 1; chunks <= 1024 && static_cast<std::size_t>(chunks) <= n; chunks *= 2) {
+    begin(n, chunks, iterations);
+    const double seconds = slowest_rank([&] { return work.pipelined(chunks, iterations); });
+    lab::print_once(
+        format("%6d %12.3f %13.3f\n", chunks, seconds * 1e3, stages.pipelined(chunks) * 1e3));
+  }
+  lab::begin_case(format("mapped, n = %zu", n));
+  lab::print_once(
+      format("mapped %12.3f\n", slowest_rank([&] { return work.mapped(iterations); }) * 1e3));
+}
+
+void run(lab::Arguments& arguments) {
+  const bool sweep = arguments.flag("--sweep");
+  const std::string asked =
+      arguments.option("--iterations").value_or(std::to_string(usual_iterations));
+  const bool balance = asked == "auto";
+  int iterations = balance ? 0
+                           : static_cast<int>(lab::whole_number("--iterations, if not auto,", asked,
+                                                                1, most_iterations));
+  const std::size_t n = std::size_t{1} << arguments.number("POW", 20, 0, 40);
+  const auto chunks = static_cast<int>(arguments.number("CHUNKS", 10, 1, 1000000));
+  arguments.finish();
+  reserve(n, sweep || balance);
+
+  lab::print_once(format("memory copy overlap test of length N = %zu : %.15gMB with %d chunks\n", n,
+                         static_cast<double>(n) * sizeof(double) / (1 << 20), chunks));
+  const Workload work(n);
+  if (balance) {
+    iterations = lab::gather_all(work.balanced_iterations()).front();
+    lab::print_once(
+        format("iterations : %d, to make the kernel as long as the copies\n", iterations));
+  }
+  begin(n, chunks, iterations);
+  lab::print_once(
+      format("total : %.6f\n", slowest_rank([&] { return work.pipelined(chunks, iterations); })));
+  if (sweep) print_sweep(work, n, iterations);
+}
+
+void check() {
+  lab::bind_to_gpu();
+  struct Case {
+    std::size_t n;
+    int chunks, iterations;
+  };
+  // Two iterations do not converge, so an element solved twice shows. The last two cases make the
+  // upload, then the kernel, slow enough that a stream which does not wait for it overtakes it.
+  const Case cases[] = {{1009, 1, 5},  {1009, 3, 5},     {1, 1, 5},       {5, 8, 1},
+                        {4099, 64, 2}, {1 << 20, 10, 5}, {4194301, 2, 5}, {262147, 3, 500}};
+  for (const auto& [n, chunks, iterations] : cases) {
+    begin(n, chunks, iterations);
+    const Workload work(n);
+    // The first launch loads the kernel, and that pause can hide a missing wait.
+    for (int attempt = 0; attempt < 2; ++attempt) work.pipelined(chunks, iterations);
+  }
+  for (const std::size_t n : {1048573, 1009, 1}) {
+    lab::begin_case(format("mapped, n = %zu", n));
+    Workload(n).mapped(n == 1009 ? 2 : usual_iterations);
+  }
+}
+
+lab::Speed speed(MPI_Comm /*comm*/) {
+  constexpr int chunks = 16;
+  const Workload work(std::size_t{1} << 24);
+  const double ideal = work.stages(usual_iterations).pipelined(chunks);
+  return {ideal / lab::median_seconds(repeats,
+                                      [&] { return work.pipelined(chunks, usual_iterations); }),
+          "the ideal pipeline"};
+}
+
+void bench_usual(const Workload& work, int chunks) {
+  const lab::CopyProbe copies = work.probe();
+  const auto t = lab::medians_in_turn(
+      9, {[&] { return work.pipelined(chunks, usual_iterations); },
+          [&] { return work.pipelined(1, usual_iterations); },
+          [&] { return work.mapped(usual_iterations); }, [&] { return copies.both(); }});
+  const lab::Timed pipeline{lab::counted(chunks, "chunk"), t[0]};
+  const lab::Timed limit{"bare two-way copy", t[3]};
+  lab::print_bench_heading("memcopy3, 2^27 doubles, 5 iterations");
+  lab::print_bench_row(pipeline, {"1 chunk", t[1]});
+  lab::print_bench_row(pipeline, limit, lab::time_at_most(1.10));
+  lab::print_bench_row({"mapped", t[2]}, limit, lab::time_at_most(0));
+}
+
+void bench_balanced(const Workload& work, int chunks) {
+  const int iterations = work.balanced_iterations();
+  const lab::Stages stages = work.stages(iterations);
+  const auto t = lab::medians_in_turn(9, {[&] { return work.pipelined(chunks, iterations); },
+                                          [&] { return work.pipelined(1, iterations); }});
+  const double ideal_gain = stages.pipelined(1) / stages.pipelined(chunks);
+  const lab::Timed pipeline{lab::counted(chunks, "chunk"), t[0]};
+  lab::print_bench_heading(format("memcopy3, 2^27 doubles, auto: %d iterations", iterations));
+  lab::print_bench_row(pipeline, {"1 chunk", t[1]});
+  lab::print_bench_row(pipeline, {format("ideal: 1 chunk / %.3f", ideal_gain), t[1] / ideal_gain},
+                       lab::speed_at_least(0.90));
+}
+
+void bench() {
+  constexpr std::size_t n = std::size_t{1} << 27;
+  constexpr int chunks = 32;
+  reserve(n, true);
+  lab::begin_case("2^27 doubles");
+  const Workload work(n);
+  bench_usual(work, chunks);
+  bench_balanced(work, chunks);
+}
+
+constexpr const char* usage =
+    "[POW [CHUNKS]] [--iterations N|auto] [--sweep]\n"
+    "  POW            solve for 2^POW doubles on each rank (default 20)\n"
+    "  CHUNKS         in this many chunks (default 10)\n"
+    "  --iterations   Newton iterations (default 5); auto makes the kernel as long as the copies\n"
+    "  --sweep        also time 1 to 1024 chunks beside the prediction, and the mapped form";
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return lab::run_exercise(argc, argv, {"memcopy3", usage, run, check, speed, bench});
+}

@@ -1,0 +1,15 @@
+#!/bin/bash
+# Run `make`, then `sbatch job.sbatch`, in this folder. The output goes to memcopy3.oJOBID.
+# Add what your cluster needs to the command, as in: sbatch -p gpu -A ACCOUNT job.sbatch
+#SBATCH --job-name=memcopy3
+#SBATCH --output=%x.o%j
+#SBATCH --nodes=1
+#SBATCH --ntasks-per-node=1
+#SBATCH --cpus-per-task=2
+#SBATCH --gres=gpu:1
+#SBATCH --mem=4G
+#SBATCH --time=00:05:00
+
+# Both start one rank for each task of the job. The job fails if the check does.
+make run ARGS="20 10"
+make check

@@ -1,0 +1,2 @@
+mpicublas.ranks := 4
+mpicublas.libraries := -lcublas

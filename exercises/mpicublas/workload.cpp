@@ -1,0 +1,153 @@
+#include "workload.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "driver.hpp"
+#include "panels.hpp"
+#include "threads/parallel.hpp"
+
+namespace {
+
+int rank_in(MPI_Comm comm) {
+  int rank = 0;
+  MPI_CHECK(MPI_Comm_rank(comm, &rank));
+  return rank;
+}
+
+// One handle serves the whole run, because making one takes long. It is never destroyed: CUDA may
+// have shut down before static objects are.
+cublasHandle_t fresh_handle() {
+  static const lab::Blas& blas = *new lab::Blas;
+  CUBLAS_CHECK(cublasSetStream(blas, nullptr));  // summa leaves it on a stream that is gone
+  return blas;
+}
+
+constexpr const char* layout_cause =
+    "cuBLAS reads a row-major matrix as its transpose. Check the order of the operands, the three "
+    "sizes, and that each leading dimension is a stride.";
+
+}  // namespace
+
+Workload::Block::Block(lab::Range rows, lab::Range cols, int padding)
+    : rows(rows),
+      cols(cols),
+      buffer(std::max<std::size_t>(rows.count, 1) * std::max<std::size_t>(cols.count + padding, 1)),
+      view{buffer, static_cast<int>(rows.count), static_cast<int>(cols.count),
+           std::max(static_cast<int>(cols.count) + padding, 1)} {}
+
+void Workload::Block::fill(const std::function<double(std::size_t, std::size_t)>& element) const {
+  const std::unique_ptr<double[]> host(new double[buffer.size()]);
+  lab::poison(host.get(), buffer.size());
+  lab::parallel_for(rows.count, 16, [&](lab::Range piece) {
+    for (std::size_t i = piece.first; i < piece.first + piece.count; ++i) {
+      for (std::size_t j = 0; j < cols.count; ++j) {
+        host[i * view.stride + j] = element(rows.first + i, cols.first + j);
+      }
+    }
+  });
+  CUDA_CHECK(cudaMemcpy(buffer, host.get(), buffer.bytes(), cudaMemcpyHostToDevice));
+}
+
+Workload::Shape Workload::shape_for(MPI_Comm comm, std::size_t panel_width, int padding) {
+  int ranks = 0;
+  MPI_CHECK(MPI_Comm_size(comm, &ranks));
+  int sides[2] = {0, 0};
+  MPI_CHECK(MPI_Dims_create(ranks, 2, sides));
+  return {sides[0], sides[1], panel_width, padding};
+}
+
+Workload::Workload(const Product& product, MPI_Comm comm, Shape shape)
+    : product_(product),
+      comm_(comm),
+      row_(rank_in(comm) / shape.grid_cols),
+      col_(rank_in(comm) % shape.grid_cols),
+      a_(lab::split(product.m, shape.grid_rows, row_), lab::split(product.k, shape.grid_cols, col_),
+         shape.padding),
+      b_(lab::split(product.k, shape.grid_rows, row_), lab::split(product.n, shape.grid_cols, col_),
+         2 * shape.padding),
+      c_(a_.rows, b_.cols, 3 * shape.padding) {
+  MPI_CHECK(MPI_Comm_split(comm, row_, col_, &grid_.row));
+  MPI_CHECK(MPI_Comm_split(comm, col_, row_, &grid_.col));
+  grid_.panels =
+      cut_panels(product.k, shape.panel_width, shape.grid_rows, shape.grid_cols, row_, col_);
+  for (const Panel& panel : grid_.panels) grid_.widest = std::max(grid_.widest, panel.width);
+  a_.fill([&](std::size_t i, std::size_t l) { return product.a(i, l); });
+  b_.fill([&](std::size_t l, std::size_t j) { return product.b(l, j); });
+}
+
+Workload::~Workload() {
+  MPI_CHECK(MPI_Comm_free(&grid_.row));
+  MPI_CHECK(MPI_Comm_free(&grid_.col));
+}
+
+double Workload::learners_multiply(int times) {
+  cublasHandle_t blas = fresh_handle();
+  return time_and_judge("multiply", layout_cause,
+                        [&] {
+                          for (int time = 0; time < times; ++time)
+                            multiply(blas, a_.view, b_.view, 0, c_.view);
+                        }) /
+         times;
+}
+
+void Workload::check_beta() {
+  cublasHandle_t blas = fresh_handle();
+  const int half = a_.view.cols / 2;
+  const int rest = a_.view.cols - half;
+  time_and_judge("multiply", "`beta` does not reach cuBLAS.", [&] {
+    multiply(blas, a_.view.some_cols(0, half), b_.view.some_rows(0, half), 0, c_.view);
+    multiply(blas, a_.view.some_cols(half, rest), b_.view.some_rows(half, rest), 1, c_.view);
+  });
+}
+
+double Workload::bare_dgemm() {
+  cublasHandle_t blas = fresh_handle();
+  const double one = 1;
+  const double zero = 0;
+  const Matrix a = a_.view;
+  const Matrix b = b_.view;
+  const Matrix c = c_.view;
+  return time_and_judge("cublasDgemm", "", [&] {
+    CUBLAS_CHECK(cublasDgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, c.cols, c.rows, a.cols, &one, b.data,
+                             b.stride, a.data, a.stride, &zero, c.data, c.stride));
+  });
+}
+
+double Workload::learners_summa() {
+  cublasHandle_t blas = fresh_handle();
+  const char* cause =
+      grid_.panels.size() == 1
+          ? "The panel's product does not reach `c`."
+          : "A panel is left out, sent before it is packed, multiplied before it has "
+            "arrived, or overwritten while a product still reads it. Or a later "
+            "product replaces `c` instead of adding to it.";
+  return time_and_judge("summa", cause, [&] { summa(blas, grid_, a_.view, b_.view, c_.view); });
+}
+
+double Workload::time_and_judge(const char* function, const char* cause,
+                                const std::function<void()>& work) {
+  lab::poison_device(c_.buffer, c_.buffer.size());
+  if (comm_ == MPI_COMM_WORLD) lab::barrier();
+  const double seconds = lab::host_seconds([&] {
+    work();
+    lab::finish_gpu_work(function);
+  });
+
+  const std::unique_ptr<double[]> c(new double[c_.buffer.size()]);
+  CUDA_CHECK(cudaMemcpy(c.get(), c_.buffer, c_.buffer.bytes(), cudaMemcpyDeviceToHost));
+  const std::size_t stride = c_.view.stride;
+  if (auto failure = product_.judge({c.get(), stride, c_.rows, c_.cols})) {
+    if (failure->cause.empty()) failure->cause = cause;
+    lab::fail(*failure);
+  }
+  for (std::size_t i = 0; i < c_.rows.count; ++i) {
+    const double* row = &c[i * stride];
+    if (std::all_of(row + c_.cols.count, row + stride, [](double x) { return std::isnan(x); }))
+      continue;
+    lab::fail({lab::Fault::wrong_result,
+               lab::format("The padding after row %zu of `c` was written.", i), layout_cause});
+  }
+  return seconds;
+}

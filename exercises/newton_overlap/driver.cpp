@@ -1,0 +1,276 @@
+// The inputs, checks and clock of newton_overlap. Your work is in newton_overlap.cu.
+#include "driver.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+#include "device_usage.hpp"
+#include "newton/equation.hpp"
+#include "newton/problem.hpp"
+#include "newton/reference.hpp"
+#include "newton_overlap.hpp"
+#include "threads/parallel.hpp"
+#include "timing/copy_probe.hpp"
+
+namespace {
+
+using lab::Fault;
+using lab::format;
+
+constexpr std::size_t mebibyte = 1 << 20;
+constexpr int usual_iterations = 5;
+
+// Uneven on purpose: rank r has r + 1 shares, so the ranks need different numbers of chunks.
+std::size_t my_count(std::size_t total, MPI_Comm comm) {
+  int rank = 0;
+  int ranks = 0;
+  MPI_CHECK(MPI_Comm_rank(comm, &rank));
+  MPI_CHECK(MPI_Comm_size(comm, &ranks));
+  const auto shares_before = [](std::size_t r) { return r * (r + 1) / 2; };
+  const auto start = [&](int r) {
+    return lab::split(total, shares_before(ranks), shares_before(r)).first;
+  };
+  return start(rank + 1) - start(rank);
+}
+
+// One rank's part of `total` values. Each timing function runs once and returns the seconds.
+class Workload {
+ public:
+  Workload(std::size_t total, std::size_t budget, int iterations, MPI_Comm comm)
+      : total_(total),
+        n_(my_count(total, comm)),
+        budget_(budget),
+        iterations_(iterations),
+        comm_(comm) {
+    problem_.fill(guesses_.get());
+  }
+
+  double ring() {
+    lab::poison(roots_.get(), n_ + spare_);
+    MPI_CHECK(MPI_Barrier(clock_comm()));
+    DeviceUsage usage{};
+    const double seconds = lab::host_seconds([&] {
+      usage = watch_device_memory([&] {
+        residual_ = solve(guesses_.get(), roots_.get(), n_, iterations_, budget_, comm_);
+      });
+      lab::expect_output_complete("solve", roots_.get(), n_);
+    });
+    judge_roots();
+    judge_memory(usage);
+    judge_residual();
+    return seconds;
+  }
+
+  // The baseline: copy as much as fits, solve it, copy it back.
+  double plain() {
+    lab::poison(roots_.get(), n_ + spare_);
+    const double seconds = lab::host_seconds([&] {
+      const lab::DeviceBuffer<double> x(std::min(n_, budget_ / sizeof(double)));
+      for (std::size_t first = 0; first < n_; first += x.size()) {
+        const std::size_t count = std::min(x.size(), n_ - first);
+        CUDA_CHECK(cudaMemcpy(x, &guesses_[first], count * sizeof(double), cudaMemcpyHostToDevice));
+        lab::launch_reference_newton(x, count, iterations_, nullptr);
+        CUDA_CHECK(cudaMemcpy(&roots_[first], x, count * sizeof(double), cudaMemcpyDeviceToHost));
+      }
+    });
+    judge_roots();
+    return seconds;
+  }
+
+  double residual() const { return residual_; }
+  std::size_t size() const { return n_; }
+
+ private:
+  // The driver keeps its own messages off the communicator that the answer uses.
+  MPI_Comm clock_comm() const { return comm_ == MPI_COMM_WORLD ? lab::library_comm() : comm_; }
+
+  void judge_roots() const {
+    if (const auto failure = problem_.judge(roots_.get(), iterations_)) lab::fail(*failure);
+    if (!std::all_of(&roots_[n_], &roots_[n_] + spare_, lab::is_poison)) {
+      lab::fail({Fault::wrong_result,
+                 format("Memory after the %zu values of `roots` was written.", n_),
+                 "The last chunk is shorter than the others, and is copied at full length."});
+    }
+  }
+
+  void judge_memory(const DeviceUsage& usage) const {
+    if (usage.peak > budget_) {
+      lab::fail({Fault::wrong_result,
+                 format("`solve` held %zu bytes of device memory, and its budget is %zu.",
+                        usage.peak, budget_),
+                 "All slots and the sum must fit into the budget together."});
+    }
+    if (usage.left > 0) {
+      lab::fail({Fault::wrong_result,
+                 format("`solve` did not free %zu bytes of device memory.", usage.left),
+                 "cudaFree is missing."});
+    }
+  }
+
+  double sum_of_squares() const {
+    constexpr std::size_t grain = 1 << 16;
+    std::vector<double> sums(lab::groups_for(n_, grain));
+    lab::parallel_for(n_, grain, [&](lab::Range piece) {
+      const double* first = &roots_[piece.first];
+      sums[piece.first / grain] = std::accumulate(
+          first, first + piece.count, 0.0,
+          [](double sum, double x) { return sum + std::pow(lab::newton_residual(x), 2); });
+    });
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
+  }
+
+  void judge_residual() {
+    if (!own_squares_) own_squares_ = sum_of_squares();  // the roots are the same in every run
+    if (comm_ == MPI_COMM_WORLD) lab::barrier();
+    double squares = *own_squares_;
+    MPI_CHECK(MPI_Allreduce(MPI_IN_PLACE, &squares, 1, MPI_DOUBLE, MPI_SUM, clock_comm()));
+    // The host's and the GPU's exp(cos x) differ in the last digits of each term.
+    const auto matches = [&](double sum) {
+      return std::abs(residual_ - std::sqrt(sum)) <=
+             1e-9 * std::sqrt(sum) + 2e-15 * std::sqrt(total_);
+    };
+    if (matches(squares)) return;
+    const char* cause =
+        "Every element must count once, the sum must start at 0, and the ranks of "
+        "`comm` must add their squares as MPI_DOUBLE before the root is taken.";
+    if (matches(*own_squares_))
+      cause = "That is this rank's part alone. Every rank needs the sum over all.";
+    lab::fail({Fault::wrong_result,
+               format("The residual: expected %.12g, got %.12g.", std::sqrt(squares), residual_),
+               cause});
+  }
+
+  std::size_t total_;
+  std::size_t n_;
+  std::size_t budget_;
+  int iterations_;
+  MPI_Comm comm_;
+  std::size_t spare_ = std::min(budget_, 16 * mebibyte) / sizeof(double);  // catches an overrun
+  lab::NewtonProblem problem_{lab::case_random().fork(lab::rank()), n_};
+  std::unique_ptr<double[]> guesses_{new double[n_ + spare_]};
+  std::unique_ptr<double[]> roots_{new double[n_ + spare_]};
+  double residual_ = 0;
+  std::optional<double> own_squares_;
+};
+
+// The limit: `n` values each way at once between pinned memory and the device, in pieces.
+class BareCopy {
+ public:
+  explicit BareCopy(std::size_t n) : pieces_(lab::groups_for(n, 32 * mebibyte)), n_(n / pieces_) {}
+
+  double operator()() const {
+    double seconds = 0;
+    for (std::size_t piece = 0; piece < pieces_; ++piece) seconds += probe_.both();
+    return seconds;
+  }
+
+ private:
+  lab::PinnedBuffer<double> filled() const {
+    lab::PinnedBuffer<double> values(n_);
+    lab::NewtonProblem(lab::case_random(), n_).fill(values);
+    return values;
+  }
+
+  std::size_t pieces_;
+  std::size_t n_;
+  lab::PinnedBuffer<double> source_ = filled();
+  lab::PinnedBuffer<double> destination_{n_};
+  lab::CopyProbe probe_{source_, destination_, source_.bytes()};
+};
+
+void reserve(std::size_t total, std::size_t budget) {
+  const double bytes = static_cast<double>(my_count(total, MPI_COMM_WORLD)) * sizeof(double);
+  lab::require_host_memory(2 * bytes);
+  lab::bind_to_gpu();
+  lab::require_device_memory(std::min(bytes, static_cast<double>(budget)));
+}
+
+void run(lab::Arguments& arguments) {
+  const std::string asked =
+      arguments.option("--iterations").value_or(std::to_string(usual_iterations));
+  const auto iterations = static_cast<int>(lab::whole_number("--iterations", asked, 1, 100000));
+  const std::size_t data = arguments.number("DATA", 512, 1, 1 << 30) * mebibyte;
+  const std::size_t budget = arguments.number("BUDGET", 64, 1, 1 << 30) * mebibyte;
+  arguments.finish();
+  const std::size_t total = data / sizeof(double);
+  reserve(total, budget);
+
+  const std::string title =
+      format("%zu MiB of pageable data through %zu MiB of device memory a rank", data / mebibyte,
+             budget / mebibyte);
+  lab::begin_case(title);
+  Workload work(total, budget, iterations, MPI_COMM_WORLD);
+  lab::print_once("newton_overlap: " + title + '\n');
+  lab::print_in_rank_order(format("rank %d : %zu values, %s\n", lab::rank(), work.size(),
+                                  lab::counted(lab::host_threads(), "host thread").c_str()));
+  const auto t =
+      lab::medians_in_turn(3, {[&] { return work.ring(); }, [&] { return work.plain(); }});
+  const double ring = lab::max_over_ranks(t[0]);
+  const double plain = lab::max_over_ranks(t[1]);
+  lab::print_once(format("residual : %.6e\nplain : %.6f\ntotal : %.6f\nspeed-up : %.2f\n",
+                         work.residual(), plain, ring, plain / ring));
+}
+
+void check() {
+  lab::bind_to_gpu();
+  struct Case {
+    std::size_t total, budget;
+    int iterations;
+  };
+  // After one or two iterations the residual is large, and shows every element and rank. In the
+  // last case the kernel is so slow that a host which does not wait for it overtakes it.
+  const Case cases[] = {{101, 64 << 10, 1},
+                        {1009, 1 << 10, 2},
+                        {1, 1 << 10, 1},
+                        {4096, 4104, 1},
+                        {100003, 100000, 5},
+                        {4194301, 4 * mebibyte, 5},
+                        {262147, mebibyte / 4, 500}};
+  for (const auto& [total, budget, iterations] : cases) {
+    lab::begin_case(format("%s in all, a budget of %zu bytes, %s",
+                           lab::counted(total, "value").c_str(), budget,
+                           lab::counted(iterations, "iteration").c_str()));
+    Workload(total, budget, iterations, MPI_COMM_WORLD).ring();
+  }
+  lab::begin_case("each rank alone, with MPI_COMM_SELF as `comm`");
+  Workload(1009, 2 << 10, 1, MPI_COMM_SELF).ring();
+}
+
+lab::Speed speed(MPI_Comm comm) {
+  Workload work(512 * mebibyte / sizeof(double), 64 * mebibyte, usual_iterations, comm);
+  const BareCopy bare(work.size());
+  const auto t = lab::medians_in_turn(3, {[&] { return work.ring(); }, std::cref(bare)});
+  // The ranks finish together, so the one with the most data sets the limit.
+  double limit = t[1];
+  MPI_CHECK(MPI_Allreduce(MPI_IN_PLACE, &limit, 1, MPI_DOUBLE, MPI_MAX, comm));
+  return {limit / t[0], "a bare two-way copy of pinned data"};
+}
+
+void bench() {
+  constexpr std::size_t total = 2048 * mebibyte / sizeof(double);
+  constexpr std::size_t budget = 256 * mebibyte;
+  reserve(total, budget);
+  lab::begin_case("2 GiB");
+  Workload work(total, budget, usual_iterations, MPI_COMM_WORLD);
+  const BareCopy bare(total);
+  const auto t = lab::medians_in_turn(
+      5, {[&] { return work.ring(); }, [&] { return work.plain(); }, std::cref(bare)});
+  lab::print_bench_heading("newton_overlap, 2 GiB pageable through 256 MiB, " +
+                           lab::counted(lab::host_threads(), "host thread"));
+  lab::print_bench_row({"ring", t[0]}, {"plain copy, solve, copy", t[1]}, lab::speed_at_least(3));
+  lab::print_bench_row({"ring", t[0]}, {"bare two-way copy", t[2]});
+}
+
+constexpr const char* usage =
+    "[DATA [BUDGET]] [--iterations N]\n"
+    "  DATA           MiB of pageable data, over all ranks (default 512)\n"
+    "  BUDGET         MiB of device memory that each rank may hold (default 64)\n"
+    "  --iterations   Newton iterations (default 5)";
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return lab::run_exercise(argc, argv, {"newton_overlap", usage, run, check, speed, bench});
+}

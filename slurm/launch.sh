@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# launch.sh RANKS PROGRAM [ARGUMENT...]
+# Starts the ranks with the launcher that belongs to MPICXX, or with MPIEXEC if that is set.
+# Inside a Slurm job, Open MPI's and MPICH's launchers place them on the job's nodes.
+set -euo pipefail
+ranks=$1
+shift
+
+refuse() {
+  echo "$1" >&2
+  exit 2
+}
+
+# Outside a job every rank is a process on this machine, so a slip of the finger would swamp it.
+most=64
+[[ -z ${SLURM_JOB_ID:-}${MPIEXEC:-} ]] || most=999999
+if [[ ! $ranks =~ ^[1-9][0-9]{0,5}$ ]] || ((ranks > most)); then
+  refuse "NP must be a whole number from 1 to $most, not \"$ranks\"."
+fi
+
+if [[ -n ${MPIEXEC:-} ]]; then
+  read -ra launcher <<<"$MPIEXEC"
+else
+  # mpicxx.mpich goes with mpiexec.mpich, in the same folder.
+  wrapper=$(command -v "${MPICXX:-mpicxx}" || true)
+  name=${wrapper##*/}
+  launcher=("${wrapper%/*}/mpiexec${name#"${name%%.*}"}")
+  [[ -x ${launcher[0]} || -z ${SLURM_JOB_ID:-} ]] || launcher=(srun)
+fi
+command -v "${launcher[0]}" >/dev/null || refuse "Cannot find ${launcher[0]}. Set MPIEXEC to your MPI's launcher."
+
+default() { [[ -v $1 ]] || export "$1=$2"; }
+
+# Open MPI 4 (OMPI_) and 5 (PRTE_); other MPIs ignore these.
+default OMPI_ALLOW_RUN_AS_ROOT 1 # containers
+default OMPI_ALLOW_RUN_AS_ROOT_CONFIRM 1
+default OMPI_MCA_rmaps_base_oversubscribe 1 # four ranks on a two-core laptop
+default PRTE_MCA_rmaps_default_mapping_policy :oversubscribe
+default OMPI_MCA_hwloc_base_binding_policy none # a rank's host threads need more than one core
+default PRTE_MCA_hwloc_default_binding_policy none
+default OMPI_MCA_orte_execute_quiet 1 # the program has already said why it failed
+default OMPI_MCA_odls_base_sigkill_timeout 0
+((ranks <= $(nproc))) || default OMPI_MCA_mpi_yield_when_idle 1
+
+export LAB_RANKS=$ranks
+exec "${launcher[@]}" -n "$ranks" "$@" </dev/null

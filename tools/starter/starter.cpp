@@ -1,0 +1,59 @@
+#include "starter.hpp"
+
+#include <sstream>
+#include <stdexcept>
+
+#include "checking/tasks.hpp"
+#include "text/format.hpp"
+
+namespace {
+
+[[noreturn]] void refuse(int line, const std::string& reason) {
+  throw std::runtime_error(lab::format("line %d: %s", line, reason.c_str()));
+}
+
+void check_tasks(const std::string& solution) {
+  int number = 0;
+  for (const lab::Task& task : lab::find_tasks(solution, lab::solution_markers)) {
+    if (task.number != ++number) refuse(task.line, lab::format("this should be TASK %d", number));
+    if (task.code_lines == 0) refuse(task.line, "the task's solution is empty");
+    const std::string size = "(" + lab::counted(task.code_lines, "line") + ")";
+    if (task.goal.find(size) == std::string::npos)
+      refuse(task.line, "the task should end with " + size);
+  }
+  if (number == 0) refuse(1, "there is no task");
+}
+
+}  // namespace
+
+std::string make_starter(const std::string& solution) {
+  enum class State { outside, after_heading, in_region } state = State::outside;
+  std::string starter;
+  int number = 0;
+  std::istringstream lines(solution);
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (!line.empty() && line.back() == '\r') line.pop_back();
+    const std::string_view text = lab::trimmed(line);
+    const std::string indent = line.substr(0, line.find_first_not_of(" \t"));
+    if (text == lab::solution_markers.begin) {
+      if (state != State::after_heading)
+        refuse(number, "BEGIN SOLUTION must follow a TASK comment");
+      state = State::in_region;
+      starter += indent + std::string(lab::starter_markers.begin) + "\n\n";
+    } else if (text == lab::solution_markers.end) {
+      if (state != State::in_region) refuse(number, "END SOLUTION has no BEGIN SOLUTION");
+      state = State::outside;
+      starter += indent + std::string(lab::starter_markers.end) + '\n';
+    } else if (text.rfind("// TASK ", 0) == 0) {
+      if (state != State::outside) refuse(number, "the task before this one is not closed");
+      state = State::after_heading;
+      starter += line + '\n';
+    } else if (state != State::in_region) {
+      starter += line + '\n';
+    }
+  }
+  if (state != State::outside) refuse(number, "the last task is not closed");
+  check_tasks(solution);
+  return starter;
+}
