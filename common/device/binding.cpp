@@ -4,6 +4,7 @@
 
 #include "ranks/collectives.hpp"
 #include "status/explain.hpp"
+#include "text/format.hpp"
 
 namespace lab {
 namespace {
@@ -11,18 +12,17 @@ namespace {
 std::vector<Placement> bound;
 
 // No learner's code has run yet, so whatever the error, the machine is at fault.
-void require(cudaError_t status, const std::string& step) {
+void require(cudaError_t status, const std::string& otherwise) {
   if (status == cudaSuccess) return;
-  Failure failure = explain(status, step);
-  failure.fault = Fault::machine;
-  fail(failure);
+  fail({Fault::machine, format("%s (%s, %d).", otherwise.c_str(), cudaGetErrorName(status), status),
+        explain(status, "").cause});
 }
 
 }  // namespace
 
 int require_gpus() {
   int count = 0;
-  require(cudaGetDeviceCount(&count), "Looking for a GPU");
+  require(cudaGetDeviceCount(&count), "There is no GPU to use");
   return count;
 }
 
@@ -30,7 +30,7 @@ void bind_to_gpu() {
   int local_rank = 0;
   MPI_CHECK(MPI_Comm_rank(node_comm(), &local_rank));
   const int device = local_rank % require_gpus();
-  require(cudaSetDevice(device), "Opening GPU " + std::to_string(device));
+  require(cudaSetDevice(device), format("Cannot open GPU %d", device));
   bound = gather_all(my_placement());
 }
 

@@ -76,7 +76,7 @@ list: ## show the course in order
 # Status 2 and 3 (a bad argument, an unfit machine) would only repeat, so they stop the loop.
 for_each_solution = failed=0; $(foreach name,$(or $(exercise),$(course)),\
   $(call launch,$(name),solutions/$(name)/$(name)) $1 || \
-  { failed=$$?; case $$failed in 2|3) exit $$failed;; esac; };) exit $$failed
+  { failed=$$?; [ $$failed != 2 ] && [ $$failed != 3 ] || exit $$failed; };) exit $$failed
 chosen_solutions = $(if $(exercise),solutions/$(exercise)/$(exercise),solutions)
 
 demo: ## set up what is missing, then build and check every solution

@@ -4,13 +4,13 @@ find_program = $(shell command -v $1)
 
 ifeq ($(NVCC),)
   ifeq ($(origin CUDA_HOME),command line)
-    NVCC := $(CUDA_HOME)/bin/nvcc
+    override NVCC := $(CUDA_HOME)/bin/nvcc
   else
-    NVCC := $(or $(and $(CUDA_HOME),$(wildcard $(CUDA_HOME)/bin/nvcc)),$(call find_program,nvcc),\
+    override NVCC := $(or $(and $(CUDA_HOME),$(wildcard $(CUDA_HOME)/bin/nvcc)),$(call find_program,nvcc),\
       $(wildcard /usr/local/cuda/bin/nvcc),nvcc)
   endif
 endif
-MPICXX := $(or $(MPICXX),mpicxx)
+override MPICXX := $(or $(MPICXX),mpicxx)
 
 ifeq ($(call find_program,$(NVCC)),)
   $(error Cannot find $(NVCC). Load a CUDA module, set CUDA_HOME, or run `make setup`)

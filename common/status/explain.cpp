@@ -17,7 +17,7 @@ std::string missing_gpu_advice() {
     return format("CUDA_VISIBLE_DEVICES is \"%s\", which names no GPU of this machine. Unset it.",
                   visible);
   }
-  return "This machine has no usable GPU. On a cluster's login node, run: sbatch job.sbatch";
+  return "On a cluster's login node, submit a job with: sbatch job.sbatch";
 }
 
 std::string driver_advice() {

@@ -1,0 +1,99 @@
+// How a check ends, with real MPI ranks. See drill/drill.cpp.
+#include <nlohmann/json.hpp>
+
+#include "support/catch.hpp"
+#include "support/shell.hpp"
+
+namespace {
+
+struct Drill : Outcome {
+  nlohmann::json result;
+};
+
+Drill drill(const std::string& settings, const std::string& options = "") {
+  const Scratch scratch;
+  const Outcome outcome =
+      shell(settings + " timeout 60 slurm/launch.sh 3 " + built("tests/drill/drill") +
+            " --check --seed 7 --result " + quote(scratch / "r.json") + " " + options);
+  INFO(outcome.output);
+  return {outcome, nlohmann::json::parse(read_file(scratch / "r.json"))};
+}
+
+}  // namespace
+
+TEST_CASE("a pass exits with 0 and is saved as version 1") {
+  const Drill pass = drill("");
+  CHECK(pass.status == 0);
+  CHECK(pass.count("correct    PASS") == 1);
+  CHECK(pass.count("still open") == 0);
+  CHECK(pass.result == nlohmann::json::parse(R"({
+    "format": "mpi-cuda-lab/result", "version": 1, "exercise": "drill", "backend": "gpu",
+    "device": "", "ranks": 3, "seed": 7, "passed": true,
+    "correct": {"status": "pass", "cases": 3, "note": "", "failure": null},
+    "technique": {"status": "not_judged"},
+    "speed": {"status": "measured", "share": 0.5, "note": "a limit"}})"));
+}
+
+TEST_CASE("a failure on all ranks is told once, with its task and how to repeat it") {
+  const Drill wrong = drill("DRILL=wrong");
+  CHECK(wrong.status == 1);
+  CHECK(wrong.count("correct    FAIL  the \"first\" case") == 1);
+  CHECK_THAT(wrong.output, ContainsSubstring("Task 2 is still open, at drill.cu:6: Not begun."));
+  CHECK_THAT(wrong.output, ContainsSubstring("drill --check --seed 7"));
+  const nlohmann::json& failure = wrong.result["correct"]["failure"];
+  CHECK(failure["what"] == "Expected 1,\tgot \\2.");
+  CHECK(failure["case"] == "the \"first\" case");
+  CHECK(failure["rank"] == 0);
+  CHECK(failure["open_task"] == 2);
+}
+
+TEST_CASE("a failure on one rank ends the others, wherever they wait") {
+  struct Row {
+    const char* drill;
+    const char* kind;
+    const char* words;
+  };
+  const Row row = GENERATE(
+      Row{"wrong", "wrong_result", "Likely cause: A drill."},
+      Row{"late", "wrong_result", "FAIL  the second case"},
+      Row{"cuda", "failed_call", "cudaErrorIllegalAddress failed"},
+      Row{"cuda", "failed_call", "Where: drill.cpp:"},
+      Row{"mpi", "failed_call", "MPI_Send(&value, 1, MPI_INT, 99, 0, MPI_COMM_WORLD) failed"},
+      Row{"unchecked", "failed_call", "An MPI call without MPI_CHECK"},
+      Row{"crash", "crash", "crashed (Segmentation fault)"}, Row{"exit", "crash", "exited early"},
+      Row{"throw", "crash", "no such chunk"});
+  const Drill one = drill(std::string("DRILL_RANK=1 DRILL=") + row.drill);
+  INFO(one.output);
+  CHECK(one.status == 1);
+  CHECK(one.count("correct    FAIL") == 1);
+  CHECK_THAT(one.prose(), ContainsSubstring(row.words) && ContainsSubstring("rank 1 on "));
+  CHECK(one.result["passed"] == false);
+  CHECK(one.result["correct"]["failure"]["kind"] == row.kind);
+}
+
+TEST_CASE("a hang ends at the time limit and says where each rank waited") {
+  const Drill hang = drill("DRILL=skip DRILL_RANK=2", "--time-limit 1");
+  INFO(hang.output);
+  CHECK(hang.status == 1);
+  CHECK(hang.count("is in MPI_Allreduce at drill.cpp:") == 2);
+  CHECK(hang.count("is in the driver's wait for the other ranks") == 1);
+  CHECK(hang.result["correct"]["failure"]["kind"] == "hang");
+}
+
+TEST_CASE("output comes in rank order, and a seed repeats the inputs") {
+  const auto run = [](const std::string& seed) {
+    return shell("slurm/launch.sh 4 " + built("tests/drill/drill") + " --seed " + seed).output;
+  };
+  const std::string first = run("5");
+  CHECK_THAT(first, ContainsSubstring("0\n 1\n  2\n   3\n"));
+  CHECK(run("5") == first);
+  CHECK(run("6") != first);
+}
+
+TEST_CASE("a result that cannot be saved is an error") {
+  const Scratch scratch;
+  const Outcome outcome = shell("slurm/launch.sh 2 " + built("tests/drill/drill") +
+                                " --check --result " + quote(scratch / "no/r.json"));
+  CHECK(outcome.status == 3);
+  CHECK(outcome.count("Cannot write the result") == 1);
+}

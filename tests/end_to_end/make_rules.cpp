@@ -1,0 +1,125 @@
+// The make commands, in a copy of the tree whose path has a space and an accent.
+#include "support/catch.hpp"
+#include "support/shell.hpp"
+
+namespace {
+
+// With what is already built, and with fresh starters whatever a learner did to the real ones.
+class Checkout : public Scratch {
+ public:
+  Checkout() {
+    std::string script =
+        "to=" + quote(*this / "") + "; mkdir \"$to/build\" && cp -a " + built("") +
+        " \"$to/build/gpu\" && cp -a Makefile common exercises solutions slurm tools \"$to\"";
+    for (const std::string& name : course()) {
+      script += " && cp " + built("starters/" + name + ".cu") += " \"$to/exercises/" + name + "\"";
+    }
+    REQUIRE(::shell(script).status == 0);
+  }
+
+  Outcome make(const std::string& words) const { return shell("unset BUILD; make " + words); }
+};
+
+}  // namespace
+
+TEST_CASE("every starter compiles without a warning") {
+  const Checkout checkout;
+  const Outcome outcome = checkout.make("");
+  INFO(outcome.output);
+  CHECK(outcome.status == 0);
+  CHECK(outcome.count("link exercises/") == static_cast<int>(course().size()));
+  CHECK(outcome.count("warning") == 0);
+  CHECK(checkout.make("").output.empty());
+}
+
+TEST_CASE("make rebuilds what a change touches, and nothing else") {
+  const Checkout checkout;
+  const std::string hello = "-n EX=hello SOLUTION=1 ";
+  REQUIRE(checkout.make(hello).count("compile ") == 0);
+
+  SECTION("flags, architecture and compiler") {
+    for (const char* change : {"CUDA_ARCH=sm_86", "CXXFLAGS=-g", "CXX=g++"}) {
+      INFO(change);
+      CHECK(checkout.make(hello + change).count("compile solutions/hello/hello.cu") == 1);
+    }
+    CHECK(checkout.make(hello + "CUDA_ARCH=8.0,90").output.find("code=sm_80 ") !=
+          std::string::npos);
+  }
+  SECTION("a header") {
+    checkout.shell("touch exercises/hello/hello.hpp");
+    const Outcome outcome = checkout.make(hello);
+    CHECK(outcome.count("compile solutions/hello/hello.cu") == 1);
+    CHECK(outcome.count("compile exercises/hello/driver.cpp") == 1);
+    CHECK(outcome.count("compile common/") == 0);
+  }
+}
+
+TEST_CASE("an exercise's folder takes the same commands without EX") {
+  const Checkout checkout;
+  const Outcome outcome = checkout.make("-s -C solutions/memcopy3 run ARGS='20;id *'");
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.output, ContainsSubstring("not \"20;id\""));
+  CHECK_THAT(checkout.shell("cd solutions/memcopy3 && ./memcopy3 --help").output,
+             ContainsSubstring("Usage: memcopy3"));
+}
+
+TEST_CASE("a file saved on Windows builds") {
+  const Checkout checkout;
+  checkout.shell(
+      "{ printf '\\357\\273\\277'; sed 's/$/\\r/' solutions/hello/hello.cu; } >\"Zoé's.cu\"");
+  const Outcome outcome = checkout.make("EX=hello ANSWER=\"Zoé's.cu\"");
+  INFO(outcome.output);
+  CHECK(outcome.status == 0);
+  CHECK(outcome.count("link answers/") == 1);
+}
+
+TEST_CASE("hints come one at a time, then all together") {
+  const Checkout checkout;
+  for (const std::string& name : course()) {
+    for (const char* heading : {"## Hint 1", "## Hint 2", "## Hint 3"}) {
+      const Outcome hint = checkout.make("hint EX=" + name);
+      CHECK(hint.count("## Hint") == 1);
+      CHECK(hint.count(heading) == 1);
+    }
+    CHECK(checkout.make("hint EX=" + name).count("## Hint") == 3);
+  }
+}
+
+TEST_CASE("no command loses a learner's work") {
+  const Checkout checkout;
+  write_file(checkout / "exercises/hello/hello.cu", "mine");
+  REQUIRE(checkout.make("starters").status == 0);
+  CHECK(read_file(checkout / ".lab/saved/hello.cu") == "mine");
+
+  write_file(checkout / "exercises/hello/hello.cu", "mine again");
+  REQUIRE(checkout.make("clean").status == 0);
+  CHECK(read_file(checkout / "exercises/hello/hello.cu") == "mine again");
+  CHECK(read_file(checkout / ".lab/saved/hello.cu") == "mine");
+  CHECK_FALSE(std::filesystem::exists(checkout / "build/gpu"));
+}
+
+TEST_CASE("a wrong make variable is named") {
+  const auto [words, message] = GENERATE(table<std::string, std::string>({
+      {"check", "Name an exercise, as in: make check EX=hello"},
+      {"run EX=Hello", "There is no exercise \"Hello\". The course has: hello"},
+      {"EX=hello SOLUTION=yes", "SOLUTION is \"yes\""},
+      {"EX=hello BACKEND=cpu", "BACKEND is \"cpu\""},
+      {"EX=hello ANSWER=none.cu", "there is no file 'none.cu'"},
+      {"EX=hello MPICXX=none", "Cannot find none. Load an MPI module"},
+      {"EX=hello NVCC= CUDA_HOME=/none", "Cannot find /none/bin/nvcc"},
+  }));
+  const Outcome outcome = shell("make " + words);
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.output, ContainsSubstring(message));
+}
+
+TEST_CASE("set-up lists what it cannot install") {
+  const Scratch scratch;
+  const Outcome outcome =
+      shell("bash=$(command -v bash); setup=$PWD/common/make/setup.sh; cd " + quote(scratch / "") +
+            " && MPICXX= PATH=/none $bash \"$setup\" course lint");
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.output,
+             ContainsSubstring("MPI: apt: openmpi-bin libopenmpi-dev; conda-forge: openmpi") &&
+                 ContainsSubstring("shellcheck"));
+}

@@ -1,0 +1,77 @@
+// Bad arguments and unfit machines: one message, a non-zero exit, and no rank left behind.
+#include "support/catch.hpp"
+#include "support/shell.hpp"
+
+namespace {
+
+Outcome start(const std::string& name, const std::string& arguments,
+              const std::string& settings = "") {
+  return shell(settings + " timeout 60 slurm/launch.sh 3 " +
+               built("solutions/" + name + "/" + name) + " " + arguments);
+}
+
+struct Refusal {
+  const char* exercise;
+  const char* arguments;
+  const char* words;
+};
+
+}  // namespace
+
+TEST_CASE("a bad argument is named once, before any GPU is needed") {
+  const Refusal bad =
+      GENERATE(Refusal{"hello", "3", "\"3\" is one argument too many"},
+               Refusal{"get_gpu_info", "--all", "There is no option --all"},
+               Refusal{"memcopy", "many", "N must be a whole number from 1 to"},
+               Refusal{"memcopy", "-128", "not \"-128\""},
+               Refusal{"memcopy", "--check 128", "one argument too many"},
+               Refusal{"memcopy3", "64 1", "POW must be a whole number from 0 to 40"},
+               Refusal{"memcopy3", "20 0", "CHUNKS must be a whole number from 1"},
+               Refusal{"memcopy3", "--iterations=fast", "--iterations, if not auto, must be"},
+               Refusal{"memcopy3", "--seed x", "The seed must be"},
+               Refusal{"memcopy3", "--bench", "--bench runs on one rank"},
+               Refusal{"newton_overlap", "512 0", "BUDGET must be"},
+               Refusal{"mpicublas", "1e3", "not \"1e3\""});
+  const Outcome outcome = start(bad.exercise, bad.arguments, "CUDA_VISIBLE_DEVICES=");
+  INFO(outcome.output);
+  CHECK(outcome.status == 2);
+  CHECK(outcome.count(bad.words) == 1);
+  CHECK(outcome.count("Usage: ") == 1);
+}
+
+TEST_CASE("a size beyond the memory is refused with what it needs") {
+  const Refusal big =
+      GENERATE(Refusal{"memcopy", "1099511627776", "needs 72 TiB of host memory"},
+               Refusal{"memcopy3", "40 1", "needs 48 TiB of host memory"},
+               Refusal{"newton_overlap", "1073741824", "needs 2 PiB of host memory"},
+               Refusal{"mpicublas", "1000000", "needs 43.66 TiB of host memory"});
+  const Outcome outcome = start(big.exercise, big.arguments);
+  INFO(outcome.output);
+  CHECK(outcome.status == 3);
+  CHECK(outcome.count(big.words) == 1);
+}
+
+TEST_CASE("a missing GPU is not the learner's fault") {
+  for (const std::string& name : course()) {
+    const Outcome outcome = start(name, "--check", "CUDA_VISIBLE_DEVICES=");
+    INFO(outcome.output);
+    CHECK(outcome.status == 3);
+    CHECK(outcome.count("There is no GPU to use") == 1);
+    CHECK(outcome.count("CUDA_VISIBLE_DEVICES is \"\"") == 1);
+    CHECK(outcome.count("FAIL") == 0);
+  }
+}
+
+TEST_CASE("in a Slurm job, a missing GPU names --gres") {
+  const Outcome outcome = shell("slurm/launch.sh 1 env SLURM_JOB_ID=1 CUDA_VISIBLE_DEVICES= " +
+                                built("solutions/hello/hello"));
+  CHECK(outcome.status == 3);
+  CHECK_THAT(outcome.output, ContainsSubstring("--gres=gpu:1"));
+}
+
+TEST_CASE("the launcher refuses a bad rank count") {
+  const std::string ranks = GENERATE("0", "-1", "two", "65", "1;id", "");
+  const Outcome outcome = shell("slurm/launch.sh " + quote(ranks) + " true");
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.output, ContainsSubstring("NP must be a whole number from 1 to 64"));
+}

@@ -1,0 +1,34 @@
+#include "support/corpus.hpp"
+
+#include <sstream>
+#include <stdexcept>
+
+#include "support/shell.hpp"
+
+std::vector<Mistake> read_mistakes(const std::string& exercise) {
+  const std::string solution = read_file("solutions/" + exercise + "/" + exercise + ".cu");
+  std::vector<Mistake> mistakes;
+  std::size_t edited_at = 0;
+  std::istringstream lines(read_file("tests/corpus/" + exercise + ".txt"));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.empty()) continue;
+    const std::string key = line.substr(0, line.find(' '));
+    const std::string text = line.substr(key.size() + 1);
+    if (key == "==") mistakes.push_back({exercise, text, "", solution});
+    Mistake& mistake = mistakes.at(mistakes.size() - 1);
+    if (key == "gpu:") {
+      mistake.on_gpu = text;
+    } else if (key == "-") {
+      edited_at = mistake.source.find(text);
+      if (edited_at == std::string::npos || edited_at != mistake.source.rfind(text)) {
+        throw std::runtime_error(mistake.name + ": not exactly once in the solution: " += text);
+      }
+      mistake.source.erase(edited_at, text.size());
+    } else if (key == "+") {
+      mistake.source.insert(edited_at, text);
+    } else if (key != "==") {
+      throw std::runtime_error("not a line of the corpus: " + line);
+    }
+  }
+  return mistakes;
+}
