@@ -38,10 +38,10 @@ std::string Mismatch::describe(const std::string& name) const {
 std::string Mismatch::unwritten_cause() const {
   if (unwritten == 0) return {};
   if (unwritten == n) return "Nothing copies the result to its place.";
-  if (unwritten < count) return "Some elements are never written. Check each offset and count.";
-  if (first == n / sizeof(double) && first + count == n) {
+  if (first == n / sizeof(double) && first + unwritten + 1 >= n) {  // one may be partly written
     return "Only an eighth arrived: a size is given in elements where bytes are wanted.";
   }
+  if (unwritten < count) return "Some elements are never written. Check each offset and count.";
   if (first + count == n) return "The end is left out: a division drops its remainder.";
   return "There are gaps between the parts: an offset is wrong, or a size is in elements where "
          "bytes are wanted.";

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "checking/compare.hpp"
 #include "status/check.hpp"
 #include "status/explain.hpp"
 
@@ -25,6 +26,13 @@ auto glance(const double* values, std::size_t n) {
 void poison_device(double* values, std::size_t n) {
   if (n > 0) CUDA_CHECK(cudaMemset(values, 0xff, n * sizeof(double)));
   CUDA_CHECK(cudaDeviceSynchronize());
+}
+
+void poison_pair(double* pinned, double* device, std::size_t n) {
+  poison(pinned, n);
+  CUDA_CHECK(cudaMemcpy(device, pinned, n * sizeof(double), cudaMemcpyHostToDevice));
+  CUDA_CHECK(cudaMemcpy(pinned, device, n * sizeof(double), cudaMemcpyDeviceToHost));
+  poison_device(device, n);
 }
 
 void finish_gpu_work(const std::string& function) {

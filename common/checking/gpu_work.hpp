@@ -9,6 +9,10 @@ namespace lab {
 // Fills device memory with NaN, and waits until that is done.
 void poison_device(double* values, std::size_t n);
 
+// Poisons a pinned and a device array for a timed copy. The pinned one is written last by the GPU:
+// a copy into lines that sit in the CPU's caches takes up to three times as long.
+void poison_pair(double* pinned, double* device, std::size_t n);
+
 // Waits for the GPU, and fails if `function` left an error behind.
 void finish_gpu_work(const std::string& function);
 

@@ -28,7 +28,7 @@ export ARGS NP SEED TIME_LIMIT MPICXX MPIEXEC NVCC CUDA_HOME
 
 at_root := cd $(ROOT) &&
 jobs = $(if $(filter -j% --jobserver%,$(MAKEFLAGS)),,-j$(shell n=$$(nproc); echo $$((n < 8 ? n : 8))))
-build = $(at_root) $(MAKE) -f common/make/build.mk $(jobs)
+build = $(at_root) $(MAKE) $(if $(filter 1,$(V)),,-s) -f common/make/build.mk $(jobs)
 setup := $(at_root) common/make/setup.sh
 
 # ANSWER=file.cu stands in for the learner's file. It is built from a copy with the usual name.

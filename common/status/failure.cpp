@@ -115,7 +115,7 @@ bool is_ending() { return ending; }
 void set_reporter(void (*reporter)(const Failure&)) { report = reporter; }
 
 std::string origin(const Failure& failure) {
-  const std::string process = format("rank %d on %s", rank(), host_name().c_str());
+  std::string process = format("rank %d on %s", rank(), host_name().c_str());
   if (failure.where.file == nullptr) return process;
   return format("%s:%d, %s", failure.where.name(), failure.where.line, process.c_str());
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstring>
 #include <memory>
@@ -42,6 +43,7 @@ class Pool {
     {
       const std::lock_guard lock(mutex_);
       current_ = loop;
+      ++posts_;
     }
     posted_.notify_all();
     loop->take_pieces();
@@ -50,9 +52,15 @@ class Pool {
 
  private:
   [[noreturn]] void serve() {
+    std::size_t seen = 0;
     for (std::shared_ptr<Loop> loop;; loop->take_pieces()) {
+      // Waking from sleep takes about as long as copying a chunk, so stay up a moment for the next.
+      const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
+      while (posts_ == seen && std::chrono::steady_clock::now() < bedtime)
+        std::this_thread::yield();
       std::unique_lock lock(mutex_);
-      posted_.wait(lock, [&] { return current_ != loop; });
+      posted_.wait(lock, [&] { return posts_ != seen; });
+      seen = posts_;
       loop = current_;
     }
   }
@@ -60,6 +68,7 @@ class Pool {
   std::mutex mutex_;
   std::condition_variable posted_;
   std::shared_ptr<Loop> current_;
+  std::atomic<std::size_t> posts_{0};
 };
 
 }  // namespace
@@ -84,7 +93,7 @@ void parallel_for(std::size_t n, std::size_t grain, const std::function<void(Ran
 }
 
 void parallel_copy(void* destination, const void* source, std::size_t bytes) {
-  constexpr std::size_t piece_bytes = 256 << 10;
+  constexpr std::size_t piece_bytes = 128 << 10;
   parallel_for(bytes, piece_bytes, [&](Range piece) {
     std::memcpy(static_cast<char*>(destination) + piece.first,
                 static_cast<const char*>(source) + piece.first, piece.count);

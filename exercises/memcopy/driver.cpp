@@ -98,8 +98,7 @@ struct Crossing {
   }
 
   double time_and_judge() const {
-    lab::poison(destination.get(), n);
-    lab::poison_device(arriving, n);
+    lab::poison_pair(destination.get(), arriving, n);
     const double seconds = lab::host_seconds([&] {
       copy_both_ways(source.get(), arriving, leaving, destination.get(), n);
       lab::expect_output_complete("copy_both_ways", destination.get(), n);

@@ -68,8 +68,7 @@ class Workload {
  private:
   double time_and_judge(const char* function, int iterations,
                         const std::function<void()>& solve) const {
-    lab::poison(roots_, n_);
-    lab::poison_device(x_, n_);
+    lab::poison_pair(roots_, x_, n_);
     const double seconds = lab::host_seconds([&] {
       solve();
       lab::expect_output_complete(function, roots_, n_);

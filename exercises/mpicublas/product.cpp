@@ -69,7 +69,7 @@ std::optional<lab::Failure> Product::judge_rows(const Block& c, lab::Range rows)
       for (std::size_t j = 0; j < cols; ++j) expected[i * cols + j] += factor * b_row[j];
     }
   }
-  for (std::size_t e = 0; e < expected.size(); ++e) {
+  for (std::size_t e = 0; cols > 0 && e < expected.size(); ++e) {
     const std::size_t i = rows.first + e / cols;
     const std::size_t j = e % cols;
     const double got = c.data[i * c.stride + j];

@@ -16,14 +16,6 @@ int rank_in(MPI_Comm comm) {
   return rank;
 }
 
-// One handle serves the whole run, because making one takes long. It is never destroyed: CUDA may
-// have shut down before static objects are.
-cublasHandle_t fresh_handle() {
-  static const lab::Blas& blas = *new lab::Blas;
-  CUBLAS_CHECK(cublasSetStream(blas, nullptr));  // summa leaves it on a stream that is gone
-  return blas;
-}
-
 constexpr const char* layout_cause =
     "cuBLAS reads a row-major matrix as its transpose. Check the order of the operands, the three "
     "sizes, and that each leading dimension is a stride.";
@@ -83,47 +75,43 @@ Workload::~Workload() {
 }
 
 double Workload::learners_multiply(int times) {
-  cublasHandle_t blas = fresh_handle();
   return time_and_judge("multiply", layout_cause,
                         [&] {
                           for (int time = 0; time < times; ++time)
-                            multiply(blas, a_.view, b_.view, 0, c_.view);
+                            multiply(blas_, a_.view, b_.view, 0, c_.view);
                         }) /
          times;
 }
 
 void Workload::check_beta() {
-  cublasHandle_t blas = fresh_handle();
   const int half = a_.view.cols / 2;
   const int rest = a_.view.cols - half;
   time_and_judge("multiply", "`beta` does not reach cuBLAS.", [&] {
-    multiply(blas, a_.view.some_cols(0, half), b_.view.some_rows(0, half), 0, c_.view);
-    multiply(blas, a_.view.some_cols(half, rest), b_.view.some_rows(half, rest), 1, c_.view);
+    multiply(blas_, a_.view.some_cols(0, half), b_.view.some_rows(0, half), 0, c_.view);
+    multiply(blas_, a_.view.some_cols(half, rest), b_.view.some_rows(half, rest), 1, c_.view);
   });
 }
 
 double Workload::bare_dgemm() {
-  cublasHandle_t blas = fresh_handle();
   const double one = 1;
   const double zero = 0;
   const Matrix a = a_.view;
   const Matrix b = b_.view;
   const Matrix c = c_.view;
   return time_and_judge("cublasDgemm", "", [&] {
-    CUBLAS_CHECK(cublasDgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, c.cols, c.rows, a.cols, &one, b.data,
+    CUBLAS_CHECK(cublasDgemm(blas_, CUBLAS_OP_N, CUBLAS_OP_N, c.cols, c.rows, a.cols, &one, b.data,
                              b.stride, a.data, a.stride, &zero, c.data, c.stride));
   });
 }
 
 double Workload::learners_summa() {
-  cublasHandle_t blas = fresh_handle();
   const char* cause =
       grid_.panels.size() == 1
           ? "The panel's product does not reach `c`."
           : "A panel is left out, sent before it is packed, multiplied before it has "
             "arrived, or overwritten while a product still reads it. Or a later "
             "product replaces `c` instead of adding to it.";
-  return time_and_judge("summa", cause, [&] { summa(blas, grid_, a_.view, b_.view, c_.view); });
+  return time_and_judge("summa", cause, [&] { summa(blas_, grid_, a_.view, b_.view, c_.view); });
 }
 
 double Workload::time_and_judge(const char* function, const char* cause,
@@ -134,6 +122,7 @@ double Workload::time_and_judge(const char* function, const char* cause,
     work();
     lab::finish_gpu_work(function);
   });
+  CUBLAS_CHECK(cublasSetStream(blas_, nullptr));  // summa leaves it on a stream that is gone
 
   const std::unique_ptr<double[]> c(new double[c_.buffer.size()]);
   CUDA_CHECK(cudaMemcpy(c.get(), c_.buffer, c_.buffer.bytes(), cudaMemcpyDeviceToHost));

@@ -46,6 +46,7 @@ class Workload {
 
   double time_and_judge(const char* function, const char* cause, const std::function<void()>& work);
 
+  lab::Blas blas_;
   Product product_;
   MPI_Comm comm_;
   int row_;

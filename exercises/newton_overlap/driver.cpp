@@ -79,6 +79,14 @@ class Workload {
     return seconds;
   }
 
+  // What the host's cores must do in any ring: copy all values in, and copy all values out.
+  double two_host_copies() {
+    return lab::host_seconds([&] {
+      for (int copy = 0; copy < 2; ++copy)
+        lab::parallel_copy(roots_.get(), guesses_.get(), n_ * sizeof(double));
+    });
+  }
+
   double residual() const { return residual_; }
   std::size_t size() const { return n_; }
 
@@ -155,7 +163,8 @@ class Workload {
   std::optional<double> own_squares_;
 };
 
-// The limit: `n` values each way at once between pinned memory and the device, in pieces.
+// The limit of the link: `n` values each way at once between pinned memory and the device, in
+// pieces.
 class BareCopy {
  public:
   explicit BareCopy(std::size_t n) : pieces_(lab::groups_for(n, 32 * mebibyte)), n_(n / pieces_) {}
@@ -241,11 +250,12 @@ void check() {
 lab::Speed speed(MPI_Comm comm) {
   Workload work(512 * mebibyte / sizeof(double), 64 * mebibyte, usual_iterations, comm);
   const BareCopy bare(work.size());
-  const auto t = lab::medians_in_turn(3, {[&] { return work.ring(); }, std::cref(bare)});
+  const auto t = lab::medians_in_turn(
+      3, {[&] { return work.ring(); }, std::cref(bare), [&] { return work.two_host_copies(); }});
   // The ranks finish together, so the one with the most data sets the limit.
-  double limit = t[1];
+  double limit = std::max(t[1], t[2]);
   MPI_CHECK(MPI_Allreduce(MPI_IN_PLACE, &limit, 1, MPI_DOUBLE, MPI_MAX, comm));
-  return {limit / t[0], "a bare two-way copy of pinned data"};
+  return {limit / t[0], t[1] > t[2] ? "a bare two-way copy" : "two copies on the host"};
 }
 
 void bench() {
@@ -255,12 +265,13 @@ void bench() {
   lab::begin_case("2 GiB");
   Workload work(total, budget, usual_iterations, MPI_COMM_WORLD);
   const BareCopy bare(total);
-  const auto t = lab::medians_in_turn(
-      5, {[&] { return work.ring(); }, [&] { return work.plain(); }, std::cref(bare)});
+  const auto t = lab::medians_in_turn(5, {[&] { return work.ring(); }, [&] { return work.plain(); },
+                                          std::cref(bare), [&] { return work.two_host_copies(); }});
   lab::print_bench_heading("newton_overlap, 2 GiB pageable through 256 MiB, " +
                            lab::counted(lab::host_threads(), "host thread"));
   lab::print_bench_row({"ring", t[0]}, {"plain copy, solve, copy", t[1]}, lab::speed_at_least(3));
   lab::print_bench_row({"ring", t[0]}, {"bare two-way copy", t[2]});
+  lab::print_bench_row({"ring", t[0]}, {"two copies on the host", t[3]});
 }
 
 constexpr const char* usage =

@@ -8,7 +8,7 @@
 #include "threads/parallel.hpp"
 
 constexpr unsigned threads = 256;
-constexpr std::size_t slots = 4;
+constexpr std::size_t slots = 3;
 constexpr std::size_t largest_chunk_bytes = 8 << 20;  // pinning memory is slow, so pin little
 
 // Solves x in place and adds the squared residuals to *sum. Each warp adds up its own

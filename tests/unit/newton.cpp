@@ -55,6 +55,8 @@ TEST_CASE("each kind of wrong root gets its own cause") {
   SECTION("elements for bytes") {
     lab::poison(&roots[n / 8], n - n / 8);
     CHECK_THAT(complaint(roots), ContainsSubstring("Only an eighth"));
+    roots[n / 8] = 0;  // n bytes end inside an element
+    CHECK_THAT(complaint(roots), ContainsSubstring("Only an eighth"));
   }
   SECTION("nothing at all") {
     lab::poison(roots.data(), n);

@@ -12,8 +12,10 @@ TEST_CASE("panels cover the inner dimension and lie inside their owners' blocks"
     const auto pick = [&](int which, int most) {
       return 1 + static_cast<int>(random.fork(round).bits(which) % most);
     };
-    const int k = pick(0, 40), widest = pick(1, 9), rows = pick(2, 7),
-              cols = pick(3, 7);  // NOLINT(readability-isolate-declaration)
+    const int k = pick(0, 40);
+    const int widest = pick(1, 9);
+    const int rows = pick(2, 7);
+    const int cols = pick(3, 7);
     const int row = pick(4, rows) - 1;
     const int col = pick(5, cols) - 1;
     std::size_t next = 0;

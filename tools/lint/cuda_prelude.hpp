@@ -8,6 +8,8 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 
+#include <stdlib.h>  // before <new>, which clang wraps
+
 #include <cuda_runtime.h>
 
 extern const __device__ uint3 threadIdx, blockIdx;

@@ -1,9 +1,10 @@
 # `make lint` and `make format`.
 .PHONY: lint format lint_layout lint_scripts lint_starters
 
+code_folders := $(wildcard common exercises slurm solutions tests tools)
 sources := $(filter-out $(foreach name,$(course),exercises/$(name)/$(name).cu),\
-  $(shell find common exercises solutions tools tests -name '*.cpp' -o -name '*.hpp' -o -name '*.cu'))
-scripts := .ci/run $(shell find common slurm tools tests exercises solutions -name '*.sh' -o -name '*.sbatch')
+  $(shell find $(code_folders) -name '*.cpp' -o -name '*.hpp' -o -name '*.cu'))
+scripts := .ci/run $(shell find $(code_folders) -name '*.sh' -o -name '*.sbatch')
 tidied := $(patsubst %,$(out)/tidy/%.ok,$(filter-out %.hpp,$(sources)))
 
 lint: lint_layout lint_scripts lint_starters $(tidied)
@@ -29,7 +30,8 @@ tidy_flags = $(source_flags) $(system_includes) $(test_flags) -DLAB_ANSWER='"ans
   $(patsubst solutions/%,-Iexercises/%,$(filter solutions/%,$(<D)))
 
 # clang's own CUDA headers lag behind the toolkit, so a small prelude stands in for them.
-tidy_cuda_flags := -x cuda --cuda-host-only -nocudainc -nocudalib -include tools/lint/cuda_prelude.hpp
+tidy_cuda_flags := -x cuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-version \
+  -include tools/lint/cuda_prelude.hpp
 
 $(out)/tidy/%.ok: % $(filter %.hpp,$(sources)) .clang-tidy $(stamp)
 	$(call say,tidy $<) clang-tidy --quiet $< -- $(tidy_flags) \
