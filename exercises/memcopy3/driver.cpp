@@ -169,10 +169,11 @@ void check() {
 lab::Speed speed(MPI_Comm /*comm*/) {
   constexpr int chunks = 16;
   const Workload work(std::size_t{1} << 24);
-  const double ideal = work.stages(usual_iterations).pipelined(chunks);
-  return {ideal / lab::median_seconds(repeats,
-                                      [&] { return work.pipelined(chunks, usual_iterations); }),
-          "the ideal pipeline"};
+  const lab::CopyProbe copies = work.probe();
+  const auto t = lab::medians_in_turn(
+      repeats,
+      {[&] { return work.pipelined(chunks, usual_iterations); }, [&] { return copies.both(); }});
+  return {t[1] / t[0], "a bare two-way copy"};
 }
 
 void bench_usual(const Workload& work, int chunks) {
