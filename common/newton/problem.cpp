@@ -49,7 +49,9 @@ std::optional<Failure> NewtonProblem::judge(const double* roots, int iterations)
 
 std::string NewtonProblem::cause(const Mismatch& mismatch) const {
   const double got = mismatch.got;
-  if (is_poison(got)) return mismatch.unwritten_cause();
+  const bool partly_written = mismatch.unwritten > 0 && mismatch.unwritten + 1 == mismatch.count &&
+                              mismatch.first == n_ / sizeof(double);
+  if (is_poison(got) || partly_written) return mismatch.unwritten_cause();
   if (got == guess(mismatch.first)) {
     return "That is still the guess. No kernel covered this element, or it was copied back before "
            "the kernel had finished.";

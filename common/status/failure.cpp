@@ -107,7 +107,10 @@ void fail_alone(const Failure& failure) {
 }
 
 void end_if_another_failed() {
-  if (notice_waits(MPI_STATUS_IGNORE)) end_together(nullptr);
+  if (!notice_waits(MPI_STATUS_IGNORE)) return;
+  // A notice can overtake the end of this rank's wait. The pause lets it fail for itself.
+  static const auto first_seen = std::chrono::steady_clock::now();
+  if (std::chrono::steady_clock::now() - first_seen > 100ms) end_together(nullptr);
 }
 
 bool is_ending() { return ending; }
