@@ -1,6 +1,7 @@
 // What every driver needs.
 #pragma once
 
+#include "backend/backend.hpp"
 #include "checking/bench.hpp"
 #include "checking/compare.hpp"
 #include "checking/exercise.hpp"

@@ -41,6 +41,7 @@ default PRTE_MCA_hwloc_default_binding_policy none
 default OMPI_MCA_orte_execute_quiet 1 # the program has already said why it failed
 default OMPI_MCA_odls_base_sigkill_timeout 0
 ((ranks <= $(nproc))) || default OMPI_MCA_mpi_yield_when_idle 1
+default OPENBLAS_NUM_THREADS 1 # the emulator's cuBLAS; the ranks already fill the cores
 
 export LAB_RANKS=$ranks
 exec "${launcher[@]}" -n "$ranks" "$@" </dev/null

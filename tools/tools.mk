@@ -1,9 +1,9 @@
-# The starter generator. Included by common/make/build.mk.
+# The starter generator and the emulator's benchmark. Included by common/make/build.mk.
 .PHONY: starters
 
 generator := $(out)/tools/starter/starter
 $(generator): $(call objects_of,tools/starter/*.cpp common/checking/tasks.cpp common/text/format.cpp)
-	$(link)
+	$(call say,link $(@F)) $(cxx) $^ $(host_link_flags) -o $@
 
 # Fresh starters, apart from the ones that a learner edits.
 fresh_starters := $(course:%=$(out)/starters/%.cu)
@@ -19,5 +19,8 @@ starters: $(fresh_starters)
 	  fi; \
 	  cp $(out)/starters/$$name.cu $$starter && echo "  wrote $$starter" || exit; \
 	done
+
+$(out)/tools/bench/vector_add: %: %.cu.o | $(runtime)
+	$(link)
 
 include tools/lint/lint.mk

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <random>
 
+#include "backend/backend.hpp"
+#include "checking/findings_file.hpp"
 #include "checking/watchdog.hpp"
 #include "device/binding.hpp"
 #include "ranks/collectives.hpp"
@@ -28,6 +30,7 @@ struct Options {
   bool bench = false;
   bool brief = false;
   std::string result_file;
+  std::string findings_file;  // the emulator writes it, and a check on the GPU reads it
   std::chrono::seconds time_limit{};
 };
 
@@ -36,6 +39,7 @@ Verdict verdict;
 
 // Renamed into place, so that a reader never sees half a result.
 bool save_result() {
+  if (emulated() && !options.findings_file.empty()) save_findings(verdict, options.findings_file);
   if (options.result_file.empty()) return true;
   const std::string draft = format("%s.%d.part", options.result_file.c_str(), rank());
   std::error_code error;
@@ -85,11 +89,15 @@ void read_options(Arguments& arguments) {
   if (options.check) {
     options.brief = arguments.flag("--brief");
     options.result_file = arguments.option("--result").value_or("");
+    options.findings_file = arguments.option("--findings").value_or("");
   }
+  if (!emulated() && !options.findings_file.empty())
+    verdict.findings = load_findings(options.findings_file);
   const std::string limit = arguments.option("--time-limit").value_or(options.check ? "30" : "300");
   options.time_limit = std::chrono::seconds(whole_number("The time limit", limit, 1, 86400));
-  const std::string fresh = std::to_string(std::random_device()() % 100000);
-  const std::string seed = arguments.option("--seed").value_or(fresh);
+  const std::uint64_t fresh = std::random_device()() % 100000;
+  const std::string seed = arguments.option("--seed").value_or(
+      std::to_string(verdict.findings ? verdict.findings->seed.value_or(fresh) : fresh));
   verdict.seed = gather_all(whole_number("The seed", seed, 0, 0xffffffff)).front();
 }
 
@@ -98,6 +106,11 @@ void judge_speed(const Exercise& exercise) {
     verdict.speed = {std::nullopt, "nothing here to time"};
     return;
   }
+  if (emulated()) {
+    verdict.speed = {std::nullopt, "that needs a GPU"};
+    return;
+  }
+  if (!verdict.passed()) return;
   begin_case("the timed runs");
   if (!any_gpu_is_shared()) {
     verdict.speed = exercise.speed(MPI_COMM_WORLD);
@@ -109,10 +122,12 @@ void judge_speed(const Exercise& exercise) {
 
 void check(const Exercise& exercise) {
   exercise.check();
+  expect_nothing_left();
   judge_speed(exercise);
   barrier();
   if (rank() != 0) return;
   note_device();
+  if (!verdict.passed()) verdict.open_task = first_open_task(answer_source());
   if (!save_result()) {
     fail({Fault::machine, "Cannot write the result to " + options.result_file + ".",
           "Check that its folder exists and that the disk has room."});
@@ -125,6 +140,7 @@ void dispatch(const Exercise& exercise, Arguments& arguments) {
   arguments.finish();
   if (options.check) return check(exercise);
   if (rank_count() != 1) throw BadArgument("--bench runs on one rank.");
+  if (emulated()) throw BadArgument("--bench needs a GPU.");
   if (exercise.bench != nullptr) exercise.bench();
 }
 
@@ -133,7 +149,9 @@ void dispatch(const Exercise& exercise, Arguments& arguments) {
 int run_exercise(int argc, char** argv, const Exercise& exercise) {
   verdict.exercise = exercise.name;
   verdict.file = answer_file();
+  verdict.emulated = emulated();
   set_reporter(report);
+  start_backend();
   const World world(argc, argv);
   verdict.ranks = rank_count();
 
@@ -156,7 +174,7 @@ int run_exercise(int argc, char** argv, const Exercise& exercise) {
   }
   barrier();
   stop_watchdog();
-  return 0;
+  return verdict.passed() ? 0 : 1;
 }
 
 void begin_case(const std::string& label) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "backend/backend.hpp"
 #include "checking/compare.hpp"
 #include "status/check.hpp"
 #include "status/explain.hpp"
@@ -37,6 +38,7 @@ void poison_pair(double* pinned, double* device, std::size_t n) {
 
 void finish_gpu_work(const std::string& function) {
   const Call call{"the driver's wait for the GPU", {}};
+  expect_nothing_left();
   const cudaError_t unchecked = cudaGetLastError();
   if (unchecked != cudaSuccess) {
     fail(explain(unchecked, "A launch or call in `" + function + "` that nobody checked"));
@@ -46,6 +48,8 @@ void finish_gpu_work(const std::string& function) {
 }
 
 void expect_output_complete(const std::string& function, const double* output, std::size_t n) {
+  expect_nothing_left();
+  expect_finished(function, output, n * sizeof(double));
   const auto on_return = glance(output, n);
   finish_gpu_work(function);
   if (glance(output, n) == on_return) return;

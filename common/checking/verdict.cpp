@@ -10,15 +10,28 @@ std::string speed_text(const Speed& speed) {
   return format("%.0f%% of %s", *speed.share * 100, speed.note.c_str());
 }
 
+std::string findings_text(const Verdict& verdict) {
+  if (!verdict.findings) return {};
+  const Findings& findings = *verdict.findings;
+  const char* heading = findings.status == "fail" ? "FAIL  " : "not judged: ";
+  return format("  emulator   %s%s\n%s", findings.status == "pass" ? "PASS  " : heading,
+                findings.summary.c_str(), findings.details.c_str());
+}
+
+std::string machine(const Verdict& verdict) {
+  return verdict.emulated ? "emulator" : verdict.device;
+}
+
 }  // namespace
 
 std::string describe_failure(const Verdict& verdict, std::size_t indent) {
-  const Failure& failure = *verdict.failure;
   std::string text;
   if (const auto& task = verdict.open_task) {
     text += format("Task %d is still open, at %s:%d: %s\n", task->number, verdict.file.c_str(),
                    task->line, task->goal.c_str());
   }
+  if (!verdict.failure) return wrapped(text, indent);
+  const Failure& failure = *verdict.failure;
   text += failure.what + '\n';
   if (failure.fault != Fault::hang) text += "Where: " + origin(failure) + ".\n";
   if (!failure.cause.empty()) text += "Likely cause: " + failure.cause + '\n';
@@ -26,15 +39,18 @@ std::string describe_failure(const Verdict& verdict, std::size_t indent) {
 }
 
 std::string as_text(const Verdict& verdict) {
-  const std::string device = verdict.device.empty() ? "" : verdict.device + ", ";
+  const std::string device = machine(verdict).empty() ? "" : machine(verdict) + ", ";
   std::string text = verdict.exercise + " (" + device + counted(verdict.ranks, "rank") + ")\n";
-  if (!verdict.failure) {
+  if (verdict.passed()) {
     text += "  correct    PASS  " + counted(verdict.cases, "case") + '\n';
-    text += wrapped(verdict.caveat, 4);
+    text += wrapped(verdict.caveat, 4) + findings_text(verdict);
     text += "  technique  not judged: there are no technique checks\n";
     return text + "  speed      " + speed_text(verdict.speed) + '\n';
   }
-  text += "  correct    FAIL  " + verdict.last_case + '\n' + describe_failure(verdict, 4);
+  text += "  correct    FAIL  ";
+  text += verdict.failure ? verdict.last_case
+                          : "the GPU gave the right values, but the emulator found a mistake";
+  text += '\n' + describe_failure(verdict, 4) + findings_text(verdict);
   text += "  technique  not judged until the result is correct\n";
   text += "  speed      not judged until the result is correct\n";
   if (!verdict.hint_command.empty()) text += "Next: " + verdict.hint_command + "      ";
@@ -43,8 +59,8 @@ std::string as_text(const Verdict& verdict) {
 
 std::string as_row(const Verdict& verdict) {
   return format("%-15s %s  %-8s %s; speed %s\n", verdict.exercise.c_str(),
-                verdict.failure ? "FAIL" : "PASS", counted(verdict.ranks, "rank").c_str(),
-                verdict.device.c_str(), speed_text(verdict.speed).c_str());
+                verdict.passed() ? "PASS" : "FAIL", counted(verdict.ranks, "rank").c_str(),
+                machine(verdict).c_str(), speed_text(verdict.speed).c_str());
 }
 
 }  // namespace lab

@@ -15,8 +15,18 @@ struct Speed {
   std::string note;             // what the limit is, or why there is no share
 };
 
+// The emulator's part of a check on a GPU. It comes from another process, so it is kept as text.
+struct Findings {
+  std::string status;        // pass, fail or not_judged
+  std::string summary;       // the cases passed, the case that failed, or why it was not judged
+  std::string details = {};  // of a failure
+  std::string failure_json = "null";
+  std::optional<std::uint64_t> seed = {};
+};
+
 struct Verdict {
   std::string exercise;
+  bool emulated = false;
   std::string file;    // the learner's
   std::string device;  // empty until one is found
   int ranks = 1;
@@ -26,15 +36,17 @@ struct Verdict {
   std::string caveat;     // what this run could not check
   std::optional<Failure> failure;
   std::optional<Task> open_task;
+  std::optional<Findings> findings;
   Speed speed;
   std::string hint_command;  // empty where hints do not apply
   std::string repeat_command;
 
   // A bad argument or machine says nothing about the answer.
   bool judged() const { return !failure || exit_status(failure->fault) == 1; }
+  bool passed() const { return !failure && !(findings && findings->status == "fail"); }
 };
 
-// The open task, what happened, where, and the likely cause.
+// The open task and, of a failure in this process: what happened, where, and the likely cause.
 std::string describe_failure(const Verdict& verdict, std::size_t indent);
 
 std::string as_text(const Verdict& verdict);
@@ -42,5 +54,6 @@ std::string as_row(const Verdict& verdict);
 
 // Version 1 of the result file, described in docs/checking.md.
 std::string as_json(const Verdict& verdict);
+std::string failure_json(const Verdict& verdict);
 
 }  // namespace lab

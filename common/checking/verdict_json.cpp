@@ -36,6 +36,8 @@ const char* fault_name(Fault fault) {
       return "wrong_result";
     case Fault::failed_call:
       return "failed_call";
+    case Fault::finding:
+      return "finding";
     case Fault::crash:
       return "crash";
     case Fault::hang:
@@ -48,8 +50,17 @@ const char* fault_name(Fault fault) {
   return "machine";
 }
 
+std::string findings_json(const std::optional<Findings>& findings) {
+  if (!findings) return "null";
+  return object({{"status", quoted(findings->status)},
+                 {"note", quoted(findings->summary)},
+                 {"failure", findings->failure_json}});
+}
+
+}  // namespace
+
 std::string failure_json(const Verdict& verdict) {
-  if (!verdict.failure) return "null";
+  if (!verdict.failure) return verdict.passed() ? "null" : verdict.findings->failure_json;
   const Failure& failure = *verdict.failure;
   const bool located = failure.where.file != nullptr;
   return object({
@@ -65,25 +76,24 @@ std::string failure_json(const Verdict& verdict) {
   });
 }
 
-}  // namespace
-
 std::string as_json(const Verdict& verdict) {
-  const char* correct = verdict.failure ? "fail" : "pass";
+  const char* correct = verdict.passed() ? "pass" : "fail";
   const auto& share = verdict.speed.share;
-  const bool measured = !verdict.failure && share && std::isfinite(*share);
+  const bool measured = verdict.passed() && share && std::isfinite(*share);
   const std::string json = object({
       {"format", quoted("mpi-cuda-lab/result")},
       {"version", "1"},
       {"exercise", quoted(verdict.exercise)},
-      {"backend", quoted("gpu")},
+      {"backend", quoted(verdict.emulated ? "emulator" : "gpu")},
       {"device", quoted(verdict.device)},
       {"ranks", std::to_string(verdict.ranks)},
       {"seed", std::to_string(verdict.seed)},
-      {"passed", verdict.failure ? "false" : "true"},
+      {"passed", verdict.passed() ? "true" : "false"},
       {"correct", object({{"status", quoted(verdict.judged() ? correct : "not_judged")},
                           {"cases", std::to_string(verdict.cases)},
                           {"note", quoted(verdict.caveat)},
                           {"failure", failure_json(verdict)}})},
+      {"emulator", findings_json(verdict.findings)},
       {"technique", object({{"status", quoted("not_judged")}})},
       {"speed", object({{"status", quoted(measured ? "measured" : "not_judged")},
                         {"share", measured ? format("%.4f", *share) : "null"},

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <thread>
 
+#include "backend/backend.hpp"
 #include "ranks/world.hpp"
 #include "status/ending.hpp"
 #include "status/failure.hpp"
@@ -37,6 +38,7 @@ std::atomic<int> caught_signal{0};
 }
 
 [[noreturn]] void report_crash(int signal) {
+  stop_backend_checks();
   const bool bad_address = signal == SIGSEGV || signal == SIGBUS;
   fail_in_turn({Fault::crash,
                 format("The program crashed (%s) %s.", strsignal(signal), whereabouts().c_str()),
@@ -46,6 +48,7 @@ std::atomic<int> caught_signal{0};
 }
 
 [[noreturn]] void report_hang(std::chrono::seconds limit) {
+  stop_backend_checks();
   std::this_thread::sleep_for(std::min(rank(), 50) * 10ms);  // roughly in rank order
   std::printf("Time is up: rank %d on %s is %s.\n", rank(), host_name().c_str(),
               whereabouts().c_str());

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <limits>
 
+#include "backend/backend.hpp"
 #include "device/binding.hpp"
 #include "ranks/collectives.hpp"
 #include "status/failure.hpp"
@@ -65,7 +66,8 @@ void require_device_memory(double bytes) {
   std::size_t free = 0;
   std::size_t total = 0;
   CUDA_CHECK(cudaMemGetInfo(&free, &total));
-  require(needed, static_cast<double>(free), "GPU", "Choose a smaller size.");
+  require(needed, static_cast<double>(free), emulated() ? "emulated GPU" : "GPU",
+          "Choose a smaller size.");
 }
 
 }  // namespace lab

@@ -1,6 +1,7 @@
-# How things are compiled. commands.mk runs this from the root; V=1 shows the commands.
+# How things are compiled. commands.mk runs this from the root, for one BACKEND at a time.
 ROOT := .
 include common/make/course.mk
+out := $(BUILD)/$(or $(BACKEND),$(error Give BACKEND))
 include common/make/toolchain.mk
 
 .DELETE_ON_ERROR:
@@ -20,33 +21,40 @@ stamp := $(out)/toolchain
 $(stamp): $(if $(filter $(toolchain_id),$(shell cat $(stamp) 2>/dev/null)),,always)
 	@mkdir -p $(@D) && echo $(toolchain_id) >$@
 
-compile = $(call say,compile $<) $(nvcc) $(compile_flags) -MMD -MP -c $< -o $@
-link = $(call say,link $(@:$(out)/%=%)) $(nvcc) $(filter %.o,$^) $(filter %.a,$^) $(link_flags) -o $@
+compile = $(call say,compile $<) $(cxx) $(compile_flags) -MMD -MP -c $< -o $@
+link = $(call say,link $(@:$(out)/%=%)) $(cxx) $(filter %.o,$^) $(filter %.a,$^) $(link_flags) -o $@
 
-$(out)/%.o: % $(stamp)
+$(out)/%.cpp.o: %.cpp $(stamp)
 	$(compile) $(local_flags)
+$(out)/%.cu.o: %.cu $(stamp) $(cu_tools)
+	$(compile_cu) $(local_flags)
 
 library := $(out)/liblab.a
-$(library): $(call objects_of,common/*/*.cpp common/*/*.cu)
+$(library): $(call objects_of,common/*/*.cpp common/*/*.cu common/backend/$(BACKEND)/*.cpp)
 	@rm -f $@ && $(AR) qcs $@ $^
 
 # An answer is NAME.cu in a folder called NAME: a starter, a solution, or the copy of an ANSWER.
 # $1 is its path without .cu, $2 its program, and $3 the exercise.
 define answer_rules
-$2.o: $1.cu $(stamp)
-	$$(compile) -Iexercises/$3 $(if $(filter solutions/%,$1),,$(unfinished_flags))
+$2.o: $1.cu $(stamp) $(cu_tools)
+	$$(compile_cu) -Iexercises/$3 $(if $(filter solutions/%,$1),,$(unfinished_flags))
 $2.text.o: common/checking/embed/answer_source.cpp $1.cu $(stamp)
-	@mkdir -p $$(@D) && $$(nvcc) $$(compile_flags) -DLAB_ANSWER='"$1.cu"' -c $$< -o $$@
-$2: $2.o $2.text.o $(call objects_of,exercises/$3/*.cpp) $(library) $(wildcard exercises/$3/settings.mk)
+	@mkdir -p $$(@D) && $$(cxx) $$(compile_flags) -DLAB_ANSWER='"$1.cu"' -c $$< -o $$@
+$2: $2.o $2.text.o $(call objects_of,exercises/$3/*.cpp) $(library) $(wildcard exercises/$3/settings.mk) \
+    | $(if $(runtime),emulator)
 	$$(link) $($3.libraries) $(foreach f,$($3.wrap),-Xlinker --wrap=$f)
 endef
 in_folders := $(call programs_in,exercises) $(call programs_in,solutions)
 $(foreach p,$(in_folders),$(eval $(call answer_rules,$p,$(out)/$p,$(notdir $p))))
 $(foreach p,$(filter $(out)/answers/%,$(MAKECMDGOALS)),$(eval $(call answer_rules,$p,$p,$(notdir $p))))
 
-# A link beside the source, for `./memcopy3 20 10` and `srun ./memcopy3`.
+# With LINK=1, a link beside the source, for `./memcopy3 20 10` and `srun ./memcopy3`.
 $(in_folders): %: $(out)/% always
-	@ln -sfnr $< $@
+	@$(if $(LINK),ln -sfnr $< $@,:)
 
--include tools/tools.mk tests/tests.mk
--include $(shell find $(out) -name '*.d' 2>/dev/null)
+ifeq ($(BACKEND),emulator)
+  include common/emulator/emulator.mk
+  -include tools/tools.mk
+endif
+-include tests/tests.mk
+-include $(shell find $(out) -name programs -prune -o -name '*.d' -print 2>/dev/null)

@@ -1,21 +1,26 @@
-# Commands for those who work on the course itself.
+# Commands for those who work on the course itself. The tests and tools are host programs, so they
+# are built with the emulator's toolchain, which needs no CUDA toolkit.
 .PHONY: setup test lint format starters
 
 setup: ## install what is missing for the course, its tests and its linters
-	@$(setup) course test mpich lint
+	@$(setup) $(packages) emulator test mpich lint
 
 test: ## set up what is missing, then run the tests: [TESTS=name or tag]
-	@$(setup) course test
-	+@$(build) tests
-	@MAKEFLAGS= BUILD=$(BUILD) $(out)/tests/tests $${TESTS:+"$$TESTS"}
+	@$(setup) course emulator test
+	+@$(call build_for,emulator) tests
+ifeq ($(build_backend),gpu)
+	+@$(call build_for,gpu) tests
+endif
+	@MAKEFLAGS= BUILD=$(BUILD) LAB_HAS_NVCC=$(filter gpu,$(build_backend)) \
+	  $(BUILD)/emulator/tests/tests $${TESTS:+"$$TESTS"}
 
 lint: ## check the layout, the code, the scripts and the starters
-	@$(setup) course test lint
-	+@$(build) lint
+	@$(setup) course emulator test lint
+	+@$(call build_for,emulator) lint
 
 format: ## lay out all C++ and CUDA files apart from the starters
-	@$(setup) lint
-	+@$(build) format
+	@$(setup) course lint
+	+@$(call build_for,emulator) format
 
 starters: ## generate the starters from the solutions; a file that differs is kept in .lab/saved
-	+@$(build) starters
+	+@$(call build_for,emulator) starters

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what this machine lacks for the groups named: course, test, lint.
+# Installs what this machine lacks for the groups named: course, cuda, emulator, test, lint, mpich.
+# After --check it installs nothing, and its status says whether all is there.
 # It leaves alone whatever is there. Root gets apt's packages; anyone else gets conda-forge's, in
 # .lab/env, or else apt's through sudo.
 set -euo pipefail
@@ -20,6 +21,10 @@ have_header() {
 have_mpi() { [[ -n ${MPICXX:-} ]] || have mpicxx; }
 have_cuda() {
   [[ -n ${NVCC:-} || -x ${CUDA_HOME:-}/bin/nvcc || -x /usr/local/cuda/bin/nvcc ]] || have nvcc
+}
+have_library() {
+  compgen -G "$environment/lib/lib$1.*" >/dev/null ||
+    "${CXX:-c++}" -x c++ - "-l$1" -o /dev/null <<<'int main() {}' &>/dev/null
 }
 have_catch() { have_header catch2/catch_test_macros.hpp || have_header catch2/catch.hpp; }
 
@@ -51,12 +56,20 @@ need() {
 
 for group in "$@"; do
   case $group in
+    --check) ;;
     course)
       have "${CXX:-c++}" || need 'a C++17 compiler' g++ "$conda_compiler"
       have_mpi || need MPI 'openmpi-bin libopenmpi-dev' "openmpi $conda_compiler"
-      # Debian's toolkit is too old. CUDA 12 suits more drivers and GPUs than 13.
+      ;;
+    cuda) # Debian's toolkit is too old. CUDA 12 suits more drivers and GPUs than 13.
       have_cuda || need 'the CUDA toolkit, 12 or 13' '' \
         "cuda-version=12 cuda-nvcc cuda-cudart-static libcublas-dev $conda_compiler"
+      ;;
+    emulator)
+      { have_header boost/context/fiber.hpp && have_library boost_context; } ||
+        need Boost.Context libboost-context-dev libboost-devel
+      { have_header cblas.h && have_library openblas; } || need OpenBLAS libopenblas-dev openblas
+      have addr2line || need addr2line binutils binutils
       ;;
     test)
       have_catch || need Catch2 catch2 catch2
@@ -77,6 +90,8 @@ for group in "$@"; do
   esac
 done
 
+[[ $1 != --check ]] || exit $((${#by_hand[@]} + ${#from_apt[@]} + ${#from_conda[@]} > 0))
+
 if ((${#by_hand[@]} > 0)); then
   echo "This machine lacks the following, and has no package manager that can supply it."
   echo "Load its module, install it, or put micromamba on PATH and try again."
@@ -84,6 +99,7 @@ if ((${#by_hand[@]} > 0)); then
   exit 1
 fi >&2
 
+((${#from_conda[@]} == 0)) || mapfile -t from_conda < <(printf '%s\n' "${from_conda[@]}" | sort -u)
 ((${#from_apt[@]} == 0)) || echo "Will install with apt: ${from_apt[*]}"
 ((${#from_conda[@]} == 0)) || echo "Will install from conda-forge into .lab/env: ${from_conda[*]}"
 

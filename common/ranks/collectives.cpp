@@ -1,25 +1,23 @@
 #include "ranks/collectives.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <numeric>
-#include <thread>
 
-#include "status/ending.hpp"
+#include "backend/backend.hpp"
 
 namespace lab {
 
 void barrier() {
   const Call call{"the driver's wait for the other ranks", {}};
   MPI_Request request = MPI_REQUEST_NULL;
-  check_mpi(MPI_Ibarrier(library_comm(), &request), call);
-  for (int arrived = 0;;) {
-    check_mpi(MPI_Test(&request, &arrived, MPI_STATUS_IGNORE), call);
-    if (arrived != 0) return;
-    end_if_another_failed();
-    std::this_thread::sleep_for(std::chrono::microseconds(20));
-  }
+  // PMPI, so that the emulator does not take this wait for one of the learner's.
+  check_mpi(PMPI_Ibarrier(library_comm(), &request), call);
+  poll_until(call.text, [&] {
+    int arrived = 0;
+    check_mpi(PMPI_Test(&request, &arrived, MPI_STATUS_IGNORE), call);
+    return arrived != 0;
+  });
 }
 
 double max_over_ranks(double mine) {

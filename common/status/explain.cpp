@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "backend/backend.hpp"
 #include "text/format.hpp"
 
 namespace lab {
@@ -73,6 +74,8 @@ const char* likely_mistake(cudaError_t status) {
       return "A pitch is less than the width of the copy. Both are in bytes.";
     case cudaErrorInvalidResourceHandle:
       return "A stream or event was destroyed, never created, or made for another device.";
+    case cudaErrorNotReady:
+      return "The work is not done yet. Wait for an event before you read its time.";
     default:
       return "";
   }
@@ -85,7 +88,8 @@ Failure explain(cudaError_t status, const std::string& subject, Location where) 
                                   cudaGetErrorString(status), cudaGetErrorName(status), status);
   const std::string advice = machine_advice(status);
   if (!advice.empty()) return {Fault::machine, what, advice, where};
-  return {Fault::failed_call, what, likely_mistake(status), where};
+  const std::string details = status != cudaErrorNotReady ? refusal_details() : "";
+  return {Fault::failed_call, what, details.empty() ? likely_mistake(status) : details, where};
 }
 
 }  // namespace lab

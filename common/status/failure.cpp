@@ -1,3 +1,4 @@
+// These messages go through PMPI, past the emulator's checks.
 #include "status/failure.hpp"
 
 #include <mpi.h>
@@ -10,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "backend/backend.hpp"
 #include "ranks/world.hpp"
 #include "status/ending.hpp"
 #include "text/format.hpp"
@@ -38,7 +40,7 @@ void (*report)(const Failure&) = print_plainly;
 
 bool notice_waits(MPI_Status* status) {
   int waits = 0;
-  MPI_Iprobe(MPI_ANY_SOURCE, notice_tag, library_comm(), &waits, status);
+  PMPI_Iprobe(MPI_ANY_SOURCE, notice_tag, library_comm(), &waits, status);
   return waits != 0;
 }
 
@@ -47,8 +49,8 @@ bool notice_waits(MPI_Status* status) {
 std::vector<int> exchange_statuses(const int& mine) {
   for (int other = 0; other < rank_count(); ++other) {
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Isend(&mine, 1, MPI_INT, other, notice_tag, library_comm(), &request);
-    MPI_Request_free(&request);
+    PMPI_Isend(&mine, 1, MPI_INT, other, notice_tag, library_comm(), &request);
+    PMPI_Request_free(&request);
   }
   std::vector<int> statuses(rank_count(), unheard);
   const auto deadline = std::chrono::steady_clock::now() + 1s;
@@ -58,8 +60,8 @@ std::vector<int> exchange_statuses(const int& mine) {
       std::this_thread::sleep_for(1ms);
       continue;
     }
-    MPI_Recv(&statuses[notice.MPI_SOURCE], 1, MPI_INT, notice.MPI_SOURCE, notice_tag,
-             library_comm(), MPI_STATUS_IGNORE);
+    PMPI_Recv(&statuses[notice.MPI_SOURCE], 1, MPI_INT, notice.MPI_SOURCE, notice_tag,
+              library_comm(), MPI_STATUS_IGNORE);
     ++heard;
   }
   return statuses;
@@ -67,6 +69,7 @@ std::vector<int> exchange_statuses(const int& mine) {
 
 [[noreturn]] void end_together(const Failure* failure) {
   ending = true;
+  stop_backend_checks();
   std::fflush(nullptr);
   const int mine = failure != nullptr ? exit_status(failure->fault) : 0;
   const std::vector<int> statuses = exchange_statuses(mine);
@@ -78,12 +81,12 @@ std::vector<int> exchange_statuses(const int& mine) {
 
   alarm(10);  // unfinished messages can keep MPI from shutting down
   if (std::count(statuses.begin(), statuses.end(), unheard) == 0) {
-    MPI_Barrier(library_comm());
-    MPI_Finalize();
+    PMPI_Barrier(library_comm());
+    PMPI_Finalize();
     leave(status);
   }
   std::this_thread::sleep_for(speaks ? 100ms : 5s);  // the message gets out before the abort
-  MPI_Abort(MPI_COMM_WORLD, status);
+  PMPI_Abort(MPI_COMM_WORLD, status);
   leave(status);
 }
 
@@ -101,6 +104,7 @@ void fail(const Failure& failure) {
 
 void fail_alone(const Failure& failure) {
   ending = true;
+  stop_backend_checks();
   std::fflush(nullptr);
   report(failure);
   leave(exit_status(failure.fault));

@@ -10,10 +10,11 @@ namespace lab {
 enum class Fault {
   wrong_result,
   failed_call,
+  finding,  // of the emulator
   crash,
   hang,
   bad_argument,
-  machine,  // no GPU, too little memory: says nothing about the learner's code
+  machine,  // no GPU, too little memory, beyond the emulator: says nothing about the answer
 };
 
 struct Failure {

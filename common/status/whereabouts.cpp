@@ -3,6 +3,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "backend/backend.hpp"
 #include "status/check.hpp"
 #include "text/format.hpp"
 
@@ -31,6 +32,7 @@ Call::~Call() {
 }
 
 std::string whereabouts() {
+  if (std::string kernel = kernel_details(); !kernel.empty()) return kernel;
   const std::lock_guard lock(latest.mutex);
   if (latest.text == nullptr) return "before its first checked call";
   const auto name_length = static_cast<int>(std::strcspn(latest.text, "("));

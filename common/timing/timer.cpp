@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "backend/backend.hpp"
 #include "resources/stream.hpp"
 
 namespace lab {
@@ -25,6 +26,8 @@ double event_seconds(cudaStream_t stream, const std::function<void()>& enqueue) 
   return milliseconds * 1e-3;
 }
 
+std::string time_label() { return emulated() ? " (on the emulator: not a GPU's time)" : ""; }
+
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
@@ -35,7 +38,11 @@ double median_seconds(int repeats, const Trial& trial) {
 }
 
 std::vector<double> medians_in_turn(int repeats, const std::vector<Trial>& trials) {
-  for (const Trial& trial : trials) trial();
+  if (emulated()) {  // its times say nothing, so they need no care
+    repeats = 1;
+  } else {
+    for (const Trial& trial : trials) trial();
+  }
   std::vector<std::vector<double>> times(trials.size());
   for (int repeat = 0; repeat < repeats; ++repeat) {
     for (std::size_t t = 0; t < trials.size(); ++t) times[t].push_back(trials[t]());

@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace lab {
@@ -13,6 +14,9 @@ double host_seconds(const std::function<void()>& work);
 
 // Between two events in `stream`, around what `enqueue` puts there.
 double event_seconds(cudaStream_t stream, const std::function<void()>& enqueue);
+
+// Goes after any time or rate that is printed. Empty on a GPU.
+std::string time_label();
 
 double median(std::vector<double> values);
 

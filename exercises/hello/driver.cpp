@@ -12,8 +12,9 @@ namespace {
 using lab::Fault;
 using lab::format;
 
-// Spare bytes after each array, where a missing bounds guard leaves its mark.
-constexpr std::size_t spare = 2048;
+// Spare bytes after each array, where a missing bounds guard leaves its mark on a GPU. The
+// emulator names the line without them.
+const std::size_t spare = lab::sized(2048, 0);
 constexpr char unwritten = '\xff';  // messages are ASCII
 
 lab::DeviceBuffer<char> to_device(const std::string& bytes) {
@@ -82,6 +83,8 @@ std::string decode_and_judge(const std::string& message, unsigned threads) {
   const Puzzle puzzle(message);
   const cudaError_t status = puzzle.solve(threads);
   if (status != cudaSuccess) lab::fail(lab::explain(status, "`decode`"));
+  lab::expect_nothing_left();
+  lab::expect_finished("decode", puzzle.text, puzzle.n);
   lab::finish_gpu_work("decode");
   std::string text(puzzle.text.size(), ' ');
   CUDA_CHECK(cudaMemcpy(text.data(), puzzle.text, text.size(), cudaMemcpyDeviceToHost));
@@ -94,6 +97,7 @@ void check_launch_error() {
   lab::begin_case(format("%u threads a block, which no GPU allows", too_many));
   const Puzzle puzzle(random_letters(lab::case_random(), 4099));
   if (puzzle.solve(too_many) == cudaSuccess) {
+    lab::expect_nothing_left();
     lab::fail({Fault::wrong_result, "Expected `decode` to return an error, got cudaSuccess.",
                "Only cudaGetLastError reports a refused launch; cudaDeviceSynchronize does not."});
   }

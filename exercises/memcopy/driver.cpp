@@ -101,6 +101,7 @@ struct Crossing {
     lab::poison_pair(destination.get(), arriving, n);
     const double seconds = lab::host_seconds([&] {
       copy_both_ways(source.get(), arriving, leaving, destination.get(), n);
+      lab::expect_finished("copy_both_ways", arriving, arriving.bytes());
       lab::expect_output_complete("copy_both_ways", destination.get(), n);
     });
     expect_copy_on_device("arriving", arriving, going_up);
@@ -137,6 +138,7 @@ Times measure(std::size_t n, int repeats) {
 }
 
 void print_bandwidth_table() {
+  if (lab::emulated()) return lab::print_once("\nThe bandwidth table needs a GPU.\n");
   lab::print_once(
       "\n=== bandwidth in GB/s, rank 0 ===\n"
       "      size  pageable up  pageable down  pinned up  pinned down  both at once (sum)\n");
@@ -188,7 +190,7 @@ void check() {
     round_trip(random_values(n, 0), destination);
   }
   // Largest first: small pinned allocations share a page, which would hide one that is too short.
-  for (const std::size_t n : {4194301, 1009, 1}) {
+  for (const std::size_t n : {lab::sized(4194301, 65537), 1009, 1}) {
     lab::begin_case(format("pinned and both ways, n = %zu", n));
     Crossing(n).time_and_judge();
   }

@@ -128,6 +128,10 @@ void run(lab::Arguments& arguments) {
   const std::size_t n = std::size_t{1} << arguments.number("POW", 20, 0, 40);
   const auto chunks = static_cast<int>(arguments.number("CHUNKS", 10, 1, 1000000));
   arguments.finish();
+  if (lab::emulated() && (sweep || balance)) {
+    throw lab::BadArgument(
+        "--sweep and --iterations auto measure a GPU, and this is the emulator.");
+  }
   reserve(n, sweep || balance);
 
   lab::print_once(format("memory copy overlap test of length N = %zu : %.15gMB with %d chunks\n", n,
@@ -139,8 +143,8 @@ void run(lab::Arguments& arguments) {
         format("iterations : %d, to make the kernel as long as the copies\n", iterations));
   }
   begin(n, chunks, iterations);
-  lab::print_once(
-      format("total : %.6f\n", slowest_rank([&] { return work.pipelined(chunks, iterations); })));
+  const double seconds = slowest_rank([&] { return work.pipelined(chunks, iterations); });
+  lab::print_once(format("total : %.6f%s\n", seconds, lab::time_label().c_str()));
   if (sweep) print_sweep(work, n, iterations);
 }
 
@@ -150,17 +154,25 @@ void check() {
     std::size_t n;
     int chunks, iterations;
   };
+  const auto size = lab::sized<std::size_t>;
+  // Over 1024 blocks in a chunk show a launch with its two sizes swapped.
   // Two iterations do not converge, so an element solved twice shows. The last two cases make the
   // upload, then the kernel, slow enough that a stream which does not wait for it overtakes it.
-  const Case cases[] = {{1009, 1, 5},  {1009, 3, 5},     {1, 1, 5},       {5, 8, 1},
-                        {4099, 64, 2}, {1 << 20, 10, 5}, {4194301, 2, 5}, {262147, 3, 500}};
+  const Case cases[] = {{1009, 1, 5},
+                        {1009, 3, 5},
+                        {1, 1, 5},
+                        {5, 8, 1},
+                        {4099, 64, 2},
+                        {size(1 << 20, 1 << 16), 10, 5},
+                        {size(4194301, 524309), 2, 5},
+                        {size(262147, 1031), 3, 500}};
   for (const auto& [n, chunks, iterations] : cases) {
     begin(n, chunks, iterations);
     const Workload work(n);
     // The first launch loads the kernel, and that pause can hide a missing wait.
-    for (int attempt = 0; attempt < 2; ++attempt) work.pipelined(chunks, iterations);
+    for (int attempt = 0; attempt < lab::sized(2, 1); ++attempt) work.pipelined(chunks, iterations);
   }
-  for (const std::size_t n : {1048573, 1009, 1}) {
+  for (const std::size_t n : {lab::sized(1048573, 262147), 1009, 1}) {
     lab::begin_case(format("mapped, n = %zu", n));
     Workload(n).mapped(n == 1009 ? 2 : usual_iterations);
   }

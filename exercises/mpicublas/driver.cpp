@@ -35,7 +35,8 @@ void print_version() {
 
 void run_on_each_rank(std::size_t n) {
   const std::size_t operations = 2 * (2 * n) * n * n;
-  const auto times = static_cast<int>(std::clamp<std::size_t>(20'000'000'000 / operations, 1, 200));
+  const auto times =
+      static_cast<int>(std::clamp<std::size_t>(20'000'000'000 / operations, 1, lab::sized(200, 1)));
   lab::begin_case(sizes(2 * n, n, n) + " on each rank");
   Workload work(Product(lab::case_random().fork(lab::rank()), 2 * n, n, n), MPI_COMM_SELF, alone);
 
@@ -53,11 +54,11 @@ void run_on_each_rank(std::size_t n) {
 
   const double gflops = static_cast<double>(operations) / seconds * 1e-9;
   const std::string host = lab::host_name();
-  lab::print_in_rank_order(
-      format("NID %s Performance= %.2f GFlop/s, Time= %.3f msec, Size= %zu Ops\n"
-             "NID %s Comparing CUBLAS Matrix Multiply with CPU results: PASS\n",
-             host.c_str(), gflops, seconds * 1e3, operations, host.c_str()));
-  lab::print_once(summarise(lab::gather_all(gflops), lab::placements()));
+  lab::print_in_rank_order(format(
+      "NID %s Performance= %.2f GFlop/s, Time= %.3f msec, Size= %zu Ops%s\n"
+      "NID %s Comparing CUBLAS Matrix Multiply with CPU results: PASS\n",
+      host.c_str(), gflops, seconds * 1e3, operations, lab::time_label().c_str(), host.c_str()));
+  if (!lab::emulated()) lab::print_once(summarise(lab::gather_all(gflops), lab::placements()));
 }
 
 void run_distributed(std::size_t n) {
@@ -68,9 +69,10 @@ void run_distributed(std::size_t n) {
   Workload work(Product(lab::case_random(), n, n, n), MPI_COMM_WORLD, shape);
   const double seconds =
       lab::max_over_ranks(lab::median_seconds(3, [&] { return work.learners_summa(); }));
-  lab::print_once(format("%s: %.2f GFlop/s, %.3f msec, verified\n", title.c_str(),
-                         2e-9 * static_cast<double>(n * n * n) / seconds, seconds * 1e3));
-  if (lab::any_gpu_is_shared())
+  lab::print_once(format("%s: %.2f GFlop/s, %.3f msec%s, verified\n", title.c_str(),
+                         2e-9 * static_cast<double>(n * n * n) / seconds, seconds * 1e3,
+                         lab::time_label().c_str()));
+  if (lab::any_gpu_is_shared() && !lab::emulated())
     lab::print_once("Ranks share a GPU, so this time says nothing about scaling.\n");
 }
 
@@ -117,7 +119,7 @@ void check() {
   check_summa(101, 67, 3, {1, ranks, 16, 1});
   check_summa(3, 67, 101, {ranks, 1, 16, 1});
   // So large that copies and products last long enough to be overtaken.
-  check_summa(4099, 2053, 4001, square(256));
+  if (!lab::emulated()) check_summa(4099, 2053, 4001, square(256));
   if (ranks == 1) lab::add_caveat("With one rank no panel travels. Check with NP=4.");
 }
 

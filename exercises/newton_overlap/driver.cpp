@@ -191,6 +191,11 @@ class BareCopy {
 
 void reserve(std::size_t total, std::size_t budget) {
   const double bytes = static_cast<double>(my_count(total, MPI_COMM_WORLD)) * sizeof(double);
+  if (lab::emulated() &&
+      total * sizeof(double) >
+          256 * mebibyte) {  // only the budget has to fit, so nothing else refuses it
+    throw lab::BadArgument("On the emulator, DATA is at most 256.");
+  }
   lab::require_host_memory(2 * bytes);
   lab::bind_to_gpu();
   lab::require_device_memory(std::min(bytes, static_cast<double>(budget)));
@@ -200,8 +205,8 @@ void run(lab::Arguments& arguments) {
   const std::string asked =
       arguments.option("--iterations").value_or(std::to_string(usual_iterations));
   const auto iterations = static_cast<int>(lab::whole_number("--iterations", asked, 1, 100000));
-  const std::size_t data = arguments.number("DATA", 512, 1, 1 << 30) * mebibyte;
-  const std::size_t budget = arguments.number("BUDGET", 64, 1, 1 << 30) * mebibyte;
+  const std::size_t data = arguments.number("DATA", lab::sized(512, 8), 1, 1 << 30) * mebibyte;
+  const std::size_t budget = arguments.number("BUDGET", lab::sized(64, 1), 1, 1 << 30) * mebibyte;
   arguments.finish();
   const std::size_t total = data / sizeof(double);
   reserve(total, budget);
@@ -214,6 +219,11 @@ void run(lab::Arguments& arguments) {
   lab::print_once("newton_overlap: " + title + '\n');
   lab::print_in_rank_order(format("rank %d : %zu values, %s\n", lab::rank(), work.size(),
                                   lab::counted(lab::host_threads(), "host thread").c_str()));
+  if (lab::emulated()) {
+    const double seconds = lab::max_over_ranks(work.ring());
+    return lab::print_once(format("residual : %.6e\ntotal : %.6f%s\n", work.residual(), seconds,
+                                  lab::time_label().c_str()));
+  }
   const auto t =
       lab::medians_in_turn(3, {[&] { return work.ring(); }, [&] { return work.plain(); }});
   const double ring = lab::max_over_ranks(t[0]);
@@ -228,6 +238,7 @@ void check() {
     std::size_t total, budget;
     int iterations;
   };
+  const auto size = lab::sized<std::size_t>;
   // After one or two iterations the residual is large, and shows every element and rank. In the
   // last case the kernel is so slow that a host which does not wait for it overtakes it.
   const Case cases[] = {{101, 64 << 10, 1},
@@ -235,8 +246,8 @@ void check() {
                         {1, 1 << 10, 1},
                         {4096, 4104, 1},
                         {100003, 100000, 5},
-                        {4194301, 4 * mebibyte, 5},
-                        {262147, mebibyte / 4, 500}};
+                        {size(4194301, 262139), size(4 * mebibyte, mebibyte / 4), 5},
+                        {size(262147, 4099), size(mebibyte / 4, 4096), 500}};
   for (const auto& [total, budget, iterations] : cases) {
     lab::begin_case(format("%s in all, a budget of %zu bytes, %s",
                            lab::counted(total, "value").c_str(), budget,
@@ -276,8 +287,9 @@ void bench() {
 
 constexpr const char* usage =
     "[DATA [BUDGET]] [--iterations N]\n"
-    "  DATA           MiB of pageable data, over all ranks (default 512)\n"
-    "  BUDGET         MiB of device memory that each rank may hold (default 64)\n"
+    "  DATA           MiB of pageable data, over all ranks (default 512; 8 on the emulator)\n"
+    "  BUDGET         MiB of device memory that each rank may hold (default 64; 1 on the "
+    "emulator)\n"
     "  --iterations   Newton iterations (default 5)";
 
 }  // namespace

@@ -9,15 +9,20 @@ std::vector<Mistake> read_mistakes(const std::string& exercise) {
   const std::string solution = read_file("solutions/" + exercise + "/" + exercise + ".cu");
   std::vector<Mistake> mistakes;
   std::size_t edited_at = 0;
+  std::string last_key;
   std::istringstream lines(read_file("tests/corpus/" + exercise + ".txt"));
   for (std::string line; std::getline(lines, line);) {
     if (line.empty()) continue;
     const std::string key = line.substr(0, line.find(' '));
     const std::string text = line.substr(key.size() + 1);
-    if (key == "==") mistakes.push_back({exercise, text, "", solution});
+    if (key == "==") mistakes.push_back({exercise, text, "", "", solution});
     Mistake& mistake = mistakes.at(mistakes.size() - 1);
     if (key == "gpu:") {
       mistake.on_gpu = text;
+    } else if (key == "emulator:") {
+      mistake.on_emulator = text;
+    } else if (key == "both:") {
+      mistake.on_gpu = mistake.on_emulator = text;
     } else if (key == "-") {
       edited_at = mistake.source.find(text);
       if (edited_at == std::string::npos || edited_at != mistake.source.rfind(text)) {
@@ -25,10 +30,13 @@ std::vector<Mistake> read_mistakes(const std::string& exercise) {
       }
       mistake.source.erase(edited_at, text.size());
     } else if (key == "+") {
-      mistake.source.insert(edited_at, text);
+      const std::string added = (last_key == "+" ? "\n" : "") + text;
+      mistake.source.insert(edited_at, added);
+      edited_at += added.size();
     } else if (key != "==") {
       throw std::runtime_error("not a line of the corpus: " + line);
     }
+    last_key = key;
   }
   return mistakes;
 }

@@ -1,9 +1,13 @@
 // The mistake corpus: wrong answers, kept as small edits of the solutions in corpus/EXERCISE.txt.
 //
 //   == name of the mistake
-//   gpu: words that the verdict must contain
+//   emulator: words that its verdict must contain
+//   gpu: the same; leave it out if a GPU may forgive the mistake
+//   both: for the same words on both
 //   - text that stands once in the solution
-//   + what replaces it; without this line, nothing does
+//   + what replaces it; without this line, nothing does; with several, they are lines
+//
+// Right answers that are written quite differently are whole files, corpus/right/EXERCISE.cu.
 #pragma once
 
 #include <string>
@@ -13,6 +17,7 @@ struct Mistake {
   std::string exercise;
   std::string name;
   std::string on_gpu;
+  std::string on_emulator;
   std::string source;  // the solution after the edits
 };
 

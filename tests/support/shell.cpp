@@ -22,7 +22,8 @@ int Outcome::count(const std::string& text) const {
 
 Outcome shell(const std::string& command) {
   const std::string script =
-      "exec 2>&1; unset MAKEFLAGS MAKELEVEL EX SOLUTION ARGS NP SEED TIME_LIMIT SLURM_JOB_ID "
+      "exec 2>&1; unset MAKEFLAGS MAKELEVEL EX SOLUTION ARGS NP SEED TIME_LIMIT BACKEND GPUS "
+      "CUDA_AWARE LAB_GPUS LAB_CUDA_AWARE SLURM_JOB_ID "
       "SLURM_NTASKS; export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo "
       "PRTE_MCA_prte_if_include=lo HYDRA_IFACE=lo; " +
       command;
@@ -47,9 +48,9 @@ std::string quote(const std::string& text) {
   return "'" + std::regex_replace(text, std::regex("'"), "'\\''") + "'";
 }
 
-std::string built(const std::string& path) {
+std::string built(const std::string& path, const std::string& backend) {
   const char* folder = std::getenv("BUILD");
-  return std::string(folder != nullptr ? folder : "build") + "/gpu/" + path;
+  return std::string(folder != nullptr ? folder : "build") + '/' + backend + '/' + path;
 }
 
 std::vector<std::string> course() {

@@ -24,7 +24,7 @@ std::vector<Outcome> shell_all(const std::vector<std::string>& commands);
 std::string quote(const std::string& text);
 
 // A path in the build folder.
-std::string built(const std::string& path);
+std::string built(const std::string& path, const std::string& backend = "emulator");
 
 std::vector<std::string> course();
 

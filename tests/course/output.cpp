@@ -1,16 +1,7 @@
-// The course on a real GPU. Without one, these tests are skipped.
-#include <cuda_runtime.h>
-
+// What `make run` prints.
 #include <regex>
 
-#include "support/catch.hpp"
-#include "support/corpus.hpp"
-#include "support/shell.hpp"
-#include "text/format.hpp"
-
-#define NEED_GPU()                                                         \
-  if (int gpus = 0; cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0) \
-  SKIP("this machine has no GPU")
+#include "support/machine.hpp"
 
 namespace {
 
@@ -30,50 +21,7 @@ void expect_lines(const Outcome& outcome, const std::vector<std::string>& patter
 
 }  // namespace
 
-TEST_CASE("every solution passes on 1 to 4 ranks", "[gpu][solutions]") {
-  NEED_GPU();
-  for (const std::string& name : course()) {
-    for (int ranks = 1; ranks <= 4; ++ranks) {
-      expect_lines(solution("check", name, "NP=" + std::to_string(ranks)), {"correct +PASS"});
-    }
-  }
-}
-
-TEST_CASE("every starter fails at its first task", "[gpu][starters]") {
-  NEED_GPU();
-  for (const std::string& name : course()) {
-    const Outcome outcome =
-        shell("make check EX=" + name + " ANSWER=" += built("starters/" + name + ".cu"));
-    INFO(outcome.output);
-    CHECK(outcome.status != 0);
-    CHECK(outcome.count("Task 1 is still open, at " + name + ".cu:") == 1);
-  }
-}
-
-TEST_CASE("every mistake gets its own message", "[gpu][corpus]") {
-  NEED_GPU();
-  const Scratch scratch;
-  std::vector<Mistake> mistakes;
-  std::vector<std::string> builds;
-  for (const std::string& name : course()) {
-    for (const Mistake& mistake : read_mistakes(name)) {
-      const std::string file = scratch / lab::format("%zu.cu", mistakes.size());
-      write_file(file, mistake.source);
-      mistakes.push_back(mistake);
-      builds.push_back("make TIME_LIMIT=5 EX=" + name + " ANSWER=" += quote(file));
-    }
-  }
-  shell_all(builds);
-  for (std::size_t m = 0; m < mistakes.size(); ++m) {
-    const Outcome outcome = shell(builds[m] + " check");
-    INFO(mistakes[m].exercise << ": " << mistakes[m].name);
-    CHECK(outcome.status != 0);
-    CHECK_THAT(outcome.prose(),
-               ContainsSubstring("correct    FAIL") && ContainsSubstring(mistakes[m].on_gpu));
-  }
-}
-
-TEST_CASE("the programs print the lines that people look for", "[gpu][output]") {
+TEST_CASE("on a GPU, the programs print the lines that people look for", "[gpu][output]") {
   NEED_GPU();
   expect_lines(solution("run", "hello"), {"Hello World!\n"});
   expect_lines(
@@ -101,4 +49,20 @@ TEST_CASE("the programs print the lines that people look for", "[gpu][output]") 
                 "NID \\S+ Comparing CUBLAS Matrix Multiply with CPU results: PASS\n",
                 "Summary: 3 ranks", "verified"});
   expect_lines(solution("run", "mpicublas", "ARGS=1"), {"Size= 4 Ops", "verified"});
+}
+
+TEST_CASE("on the emulator, every time says that it is not a GPU's", "[output]") {
+  const auto run = [](const std::string& name, const std::string& settings = "") {
+    return solution("run", name, "BACKEND=emulator " + settings);
+  };
+  const std::string label = " \\(on the emulator: not a GPU's time\\)";
+  expect_lines(run("hello"), {"Hello World!\n"});
+  expect_lines(
+      run("get_gpu_info", "NP=3 GPUS=2"),
+      {"Process 1 on \\S+ out of 3 Device 1 \\(Emulated GPU\\)", "Ranks 0, 2 share one GPU"});
+  expect_lines(run("memcopy"), {"after +: 0 64 127\n\nThe bandwidth table needs a GPU.\n$"});
+  expect_lines(run("memcopy3", "ARGS='12 10'"), {"total : [0-9.]+" + label});
+  expect_lines(run("newton_overlap", "ARGS=1"), {"residual : .*\ntotal : [0-9.]+" + label});
+  expect_lines(run("mpicublas", "NP=3"),
+               {"Size= 131072000 Ops" + label, "msec" + label + ", verified"});
 }

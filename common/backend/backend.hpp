@@ -1,0 +1,35 @@
+// What differs between a GPU and the emulator. The build links one of the two folders.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+namespace lab {
+
+bool emulated();
+
+// A size for each back end. A GPU needs large ones to show a missing wait; the emulator does not.
+template <class T>
+T sized(T on_gpu, T on_emulator) {
+  return emulated() ? on_emulator : on_gpu;
+}
+
+// From here on, the emulator's findings go to lab::fail.
+void start_backend();
+void stop_backend_checks();
+
+// The emulator fails if anything still writes these bytes. A GPU cannot tell.
+void expect_finished(const std::string& function, const void* start, std::size_t bytes);
+
+// The emulator fails on a refused launch that nobody checked, or an MPI request left open.
+void expect_nothing_left();
+
+// What the emulator can add to an error code, and to where this rank is. Else empty.
+std::string refusal_details();
+std::string kernel_details();
+
+// Waits for other ranks by polling, and ends if one of them fails.
+void poll_until(const char* what, const std::function<bool()>& is_over);
+
+}  // namespace lab

@@ -1,0 +1,41 @@
+#include "backend/backend.hpp"
+
+#include "emulator/harness.h"
+#include "ranks/world.hpp"
+#include "status/ending.hpp"
+#include "status/failure.hpp"
+
+namespace lab {
+namespace {
+
+void report(const emu::Finding& finding) {
+  const Fault fault =
+      finding.kind == emu::Finding::Kind::unsupported ? Fault::machine : Fault::finding;
+  fail({fault,
+        finding.what,
+        finding.cause,
+        {finding.file.empty() ? nullptr : finding.file.c_str(), finding.line}});
+}
+
+void while_waiting() {
+  if (may_call_mpi()) end_if_another_failed();
+}
+
+}  // namespace
+
+bool emulated() { return true; }
+void start_backend() { emu::attach({report, while_waiting}); }
+void stop_backend_checks() { emu::stop_checking(); }
+
+void expect_finished(const std::string& function, const void* start, std::size_t bytes) {
+  emu::require_finished(function.c_str(), start, bytes);
+}
+
+void expect_nothing_left() { emu::require_nothing_left(); }
+std::string refusal_details() { return emu::last_refusal(); }
+std::string kernel_details() { return emu::running_kernel(); }
+void poll_until(const char* what, const std::function<bool()>& is_over) {
+  emu::wait_for_ranks(what, is_over);
+}
+
+}  // namespace lab

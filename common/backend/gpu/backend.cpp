@@ -1,0 +1,26 @@
+#include "backend/backend.hpp"
+
+#include <chrono>
+#include <thread>
+
+#include "status/ending.hpp"
+
+namespace lab {
+
+bool emulated() { return false; }
+void start_backend() {}
+void stop_backend_checks() {}
+void expect_finished(const std::string& /*function*/, const void* /*start*/,
+                     std::size_t /*bytes*/) {}
+void expect_nothing_left() {}
+std::string refusal_details() { return {}; }
+std::string kernel_details() { return {}; }
+
+void poll_until(const char* /*what*/, const std::function<bool()>& is_over) {
+  while (!is_over()) {
+    end_if_another_failed();
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+  }
+}
+
+}  // namespace lab

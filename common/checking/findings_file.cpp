@@ -1,0 +1,40 @@
+#include "checking/findings_file.hpp"
+
+#include <fstream>
+#include <iomanip>
+
+#include "text/format.hpp"
+
+namespace lab {
+namespace {
+
+Findings findings_of(Verdict verdict) {
+  if (!verdict.failure) return {"pass", counted(verdict.cases, "case")};
+  // The emulator is slow, so running out of time there proves nothing.
+  if (verdict.failure->fault == Fault::hang) return {"not_judged", "it ran out of time"};
+  if (!verdict.judged()) return {"not_judged", verdict.failure->what};
+  const std::string json = failure_json(verdict);
+  verdict.open_task.reset();  // the GPU's part names it
+  return {"fail", verdict.last_case, describe_failure(verdict, 4), json};
+}
+
+}  // namespace
+
+void save_findings(const Verdict& verdict, const std::string& path) {
+  const Findings findings = findings_of(verdict);
+  std::ofstream(path) << std::quoted(findings.status) << std::quoted(findings.summary)
+                      << std::quoted(findings.details) << std::quoted(findings.failure_json)
+                      << verdict.seed;
+}
+
+Findings load_findings(const std::string& path) {
+  Findings findings;
+  std::ifstream file(path);
+  file >> std::quoted(findings.status) >> std::quoted(findings.summary) >>
+      std::quoted(findings.details) >> std::quoted(findings.failure_json) >>
+      findings.seed.emplace();
+  return file ? findings
+              : Findings{"not_judged", "it cannot run this answer; BACKEND=emulator shows why"};
+}
+
+}  // namespace lab

@@ -1,0 +1,134 @@
+// The arithmetic of cuBLAS, done by OpenBLAS.
+#include <cblas.h>
+
+#include <cstdio>
+
+#include "blas/handle.hpp"
+
+using namespace emu;
+
+namespace {
+
+constexpr cublasStatus_t success = CUBLAS_STATUS_SUCCESS;
+constexpr cublasStatus_t no_handle = CUBLAS_STATUS_NOT_INITIALIZED;
+
+// cuBLAS says so too, besides returning the status.
+cublasStatus_t invalid(const char* name, const char* why) {
+  std::fprintf(stderr, "emulator: %s at %s was refused: %s.\n", name, Place::here().text().c_str(),
+               why);
+  return CUBLAS_STATUS_INVALID_VALUE;
+}
+
+Operand vector(const char* name, const void* data, int n, int step) {
+  if (step == 0) unsupported("a cuBLAS vector with an increment of 0");
+  return {name, data, 1, std::max(n, 0), std::abs(step)};
+}
+
+Operand matrix(const char* name, const void* data, cublasOperation_t op, int rows, int cols,
+               int leading) {
+  return op == CUBLAS_OP_N ? Operand{name, data, rows, cols, leading}
+                           : Operand{name, data, cols, rows, leading};
+}
+
+bool is_valid(const Operand& operand) {
+  return operand.rows >= 0 && operand.cols >= 0 && operand.leading >= std::max(operand.rows, 1);
+}
+
+CBLAS_TRANSPOSE as_cblas(cublasOperation_t op) {
+  return op == CUBLAS_OP_N ? CblasNoTrans : CblasTrans;
+}
+
+// out = alpha a b + beta out. Calls `compute` once the operands have passed.
+template <class T, class Compute>
+cublasStatus_t product(const char* name, cublasHandle_t handle, const T* alpha, const Operand& a,
+                       const Operand& b, const T* beta, const Operand& out, Compute compute) {
+  if (!is_handle(handle)) return no_handle;
+  if (!is_valid(a) || !is_valid(b) || !is_valid(out))
+    return invalid(name,
+                   "a size is negative, or a leading dimension is less than its matrix's rows");
+  if (out.rows == 0 || out.cols == 0) return success;
+  Routine routine(name, handle, sizeof(T));
+  routine.reads_scalar("alpha", alpha);
+  routine.reads_scalar("beta", beta);
+  routine.reads(a);
+  routine.reads(b);
+  if (*beta != 0) routine.reads(out);
+  routine.writes(out);
+  compute();
+  return success;
+}
+
+// y is updated from alpha and x.
+template <class T, class Compute>
+cublasStatus_t update(const char* name, cublasHandle_t handle, const T* alpha, const Operand& x,
+                      const Operand& y, Compute compute) {
+  if (!is_handle(handle)) return no_handle;
+  Routine routine(name, handle, sizeof(T));
+  routine.reads_scalar("alpha", alpha);
+  routine.reads(x);
+  routine.reads(y);
+  routine.writes(y);
+  compute();
+  return success;
+}
+
+template <class T, class Compute>
+cublasStatus_t sum_up(const char* name, cublasHandle_t handle, const Operand& x, const Operand& y,
+                      T* result, Compute compute) {
+  if (!is_handle(handle)) return no_handle;
+  Routine routine(name, handle, sizeof(T));
+  routine.reads(x);
+  routine.reads(y);
+  routine.writes_result(result);
+  *result = compute();
+  return success;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
+#define ROUTINES(P, p, T)                                                                          \
+  cublasStatus_t cublas##P##scal(cublasHandle_t handle, int n, const T* alpha, T* x, int incx) {   \
+    const Operand all = vector("x", x, n, incx);                                                   \
+    return update(__func__, handle, alpha, all, all,                                               \
+                  [&] { cblas_##p##scal(n, *alpha, x, incx); });                                   \
+  }                                                                                                \
+  cublasStatus_t cublas##P##axpy(cublasHandle_t handle, int n, const T* alpha, const T* x,         \
+                                 int incx, T* y, int incy) {                                       \
+    return update(__func__, handle, alpha, vector("x", x, n, incx), vector("y", y, n, incy),       \
+                  [&] { cblas_##p##axpy(n, *alpha, x, incx, y, incy); });                          \
+  }                                                                                                \
+  cublasStatus_t cublas##P##dot(cublasHandle_t handle, int n, const T* x, int incx, const T* y,    \
+                                int incy, T* result) {                                             \
+    return sum_up(__func__, handle, vector("x", x, n, incx), vector("y", y, n, incy), result,      \
+                  [&] { return cblas_##p##dot(n, x, incx, y, incy); });                            \
+  }                                                                                                \
+  cublasStatus_t cublas##P##nrm2(cublasHandle_t handle, int n, const T* x, int incx, T* result) {  \
+    const Operand all = vector("x", x, n, incx);                                                   \
+    return sum_up(__func__, handle, all, all, result,                                              \
+                  [&] { return cblas_##p##nrm2(n, x, incx); });                                    \
+  }                                                                                                \
+  cublasStatus_t cublas##P##gemv(cublasHandle_t handle, cublasOperation_t op, int m, int n,        \
+                                 const T* alpha, const T* a, int lda, const T* x, int incx,        \
+                                 const T* beta, T* y, int incy) {                                  \
+    const bool plain = op == CUBLAS_OP_N;                                                          \
+    return product(__func__, handle, alpha, {"A", a, m, n, lda},                                   \
+                   vector("x", x, plain ? n : m, incx), beta, vector("y", y, plain ? m : n, incy), \
+                   [&] {                                                                           \
+                     cblas_##p##gemv(CblasColMajor, as_cblas(op), m, n, *alpha, a, lda, x, incx,   \
+                                     *beta, y, incy);                                              \
+                   });                                                                             \
+  }                                                                                                \
+  cublasStatus_t cublas##P##gemm(                                                                  \
+      cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,  \
+      const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc) {    \
+    return product(__func__, handle, alpha, matrix("A", a, op_a, m, k, lda),                       \
+                   matrix("B", b, op_b, k, n, ldb), beta, {"C", c, m, n, ldc}, [&] {               \
+                     cblas_##p##gemm(CblasColMajor, as_cblas(op_a), as_cblas(op_b), m, n, k,       \
+                                     *alpha, a, lda, b, ldb, *beta, c, ldc);                       \
+                   });                                                                             \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+ROUTINES(S, s, float)
+ROUTINES(D, d, double)

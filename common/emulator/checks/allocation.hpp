@@ -1,0 +1,56 @@
+// Memory from the CUDA runtime. Each allocation has a wide unused gap on both sides, and its
+// addresses are not used again soon, so a stray access still tells which buffer was meant.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "checks/host_blocks.hpp"
+#include "checks/shadow.hpp"
+#include "emulator/launch.h"
+
+namespace emu {
+
+struct Allocation {
+  static constexpr int any_device = -1;
+
+  Space space;
+  Span span;
+  int device;
+  Place made;
+  const char* name = nullptr;  // of a variable
+  std::optional<Place> freed = {};
+  bool address_given = false;  // by cudaGetSymbolAddress
+  Time checked_for_block = 0;
+  Page gap = {};  // stands for all pages of the gaps, and after the end for all its own
+
+  bool host_may_touch() const { return space == Space::pinned || space == Space::managed; }
+  bool holds(Span part) const {
+    const std::size_t offset = part.start - span.start;
+    return offset < span.bytes && part.bytes <= span.bytes - offset;
+  }
+};
+
+// Filled with rubbish. Unless it is pinned, it is marked unwritten too.
+Allocation& allocate(Space space, std::size_t bytes, int device, const char* name = nullptr);
+void release(Allocation& allocation);
+
+inline Allocation* owner_of(Address address) {
+  const Page* page = find_page(address);
+  return page != nullptr ? page->owner : nullptr;
+}
+
+// "the device buffer from add.cu:12", "the __shared__ variable `tile`".
+std::string describe(const Allocation& allocation);
+
+// "bytes 8..11 of the device buffer from add.cu:12".
+std::string describe(Span span);
+
+// What is wrong with using these bytes, if they are null, freed, or run out of their buffer.
+struct Stray {
+  std::string what;  // follows a verb
+  const char* cause;
+};
+std::optional<Stray> find_stray(Span span);
+
+}  // namespace emu

@@ -1,0 +1,34 @@
+// The host's own memory, as far as the emulator knows its sizes.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "checks/place.hpp"
+
+namespace emu {
+
+class HostBlocks {
+ public:
+  struct Block {
+    Span span;
+    Place made;
+  };
+
+  // Drops blocks that overlap it.
+  void add(const Block& block);
+  std::optional<Block> remove(Address start);
+  const Block* overlapping(Span span) const;
+
+ private:
+  std::map<Address, Block> blocks_;
+};
+
+extern HostBlocks registered;  // by cudaHostRegister
+
+// From malloc and new. These take a lock of their own, so any thread may allocate at any time.
+void note_heap_block(Span span, const Place& made);
+std::optional<Span> forget_heap_block(Address start);
+std::optional<HostBlocks::Block> heap_block_at(Address address);
+
+}  // namespace emu

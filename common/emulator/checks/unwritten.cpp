@@ -1,0 +1,93 @@
+#include "checks/unwritten.hpp"
+
+#include <cstring>
+
+#include "checks/allocation.hpp"
+
+namespace emu {
+namespace {
+
+bool is_marked(Address address) {
+  const Page* page = find_page(address);
+  return page != nullptr && page->unwritten && page->unwritten->has(address % page_bytes);
+}
+
+bool is_rubbish(Address address) {
+  return static_cast<unsigned char>(*pointer_to(address)) == rubbish;
+}
+
+}  // namespace
+
+void mark_unwritten(Span span, const Place& carrier) {
+  std::memset(pointer_to(span.start), rubbish, span.bytes);
+  for_each_piece(span, [&](Address at, std::size_t bytes) {
+    auto& marks = find_or_add_page(at).unwritten;
+    if (!marks) marks = std::make_unique<Unwritten>();
+    marks->set(at % page_bytes, bytes, true);
+    marks->carrier = carrier;
+  });
+}
+
+void mark_written(Span span) {
+  for_each_piece(span, [](Address at, std::size_t bytes) {
+    Page* page = find_page(at);
+    if (page != nullptr && page->unwritten) mark_written(*page, at % page_bytes, bytes);
+  });
+}
+
+void carry_marks(Address to, Span from, const Place& carrier) {
+  mark_written({to, from.bytes});
+  for_each_piece(from, [&](Address at, std::size_t bytes) {
+    if (!find_page(at)->unwritten) return;
+    for (const Address end = at + bytes; at < end; ++at) {
+      const Address first = at;
+      while (at < end && is_rubbish(at) && is_marked(at)) ++at;
+      if (at > first) mark_unwritten({to + (first - from.start), at - first}, carrier);
+    }
+  });
+}
+
+bool is_unwritten(Span value) {
+  for (Address at = value.start; at < value.end(); ++at) {
+    if (!is_rubbish(at) || !is_marked(at)) return false;
+  }
+  // One byte can match the pattern by chance. If unseen code wrote it, it wrote its neighbours too.
+  for (Address at = value.start / 8 * 8; at < value.start / 8 * 8 + 8; ++at) {
+    if (is_marked(at) && !is_rubbish(at)) return false;
+  }
+  return value.bytes > 0;
+}
+
+std::optional<Span> find_unwritten(Span array, std::size_t element_bytes) {
+  for (Address at = array.start; at < array.end(); at += element_bytes) {
+    const Page* page = find_page(at);
+    if (page == nullptr || !page->unwritten) {
+      at += (page_bytes - 1 - at % page_bytes) / element_bytes * element_bytes;
+    } else if (is_unwritten({at, element_bytes})) {
+      return Span{at, element_bytes};
+    }
+  }
+  return std::nullopt;
+}
+
+Finding unwritten_read(const std::string& reader, Span value, const Place& where) {
+  const Page& page = *find_page(value.start);
+  const std::string read = reader + " reads " + describe(value);
+  if (page.unwritten && page.unwritten->carrier.calls[0] != 0) {
+    return mistake(read + ". The copy at " + page.unwritten->carrier.text() +
+                       " filled that from device memory which nothing had written.",
+                   "No kernel wrote this element: the grid is too small, an index skips it, or the "
+                   "launch is missing.",
+                   where);
+  }
+  const bool is_shared = page.owner != nullptr && page.owner->space == Space::shared;
+  return mistake(read + ", which nothing has written.",
+                 is_shared ? "Shared memory starts with rubbish in every block. Threads beyond the "
+                             "end of the data must fill their part too."
+                           : "New device memory holds rubbish, even if a GPU often shows zeros. A "
+                             "copy or cudaMemset is missing, "
+                             "starts at the wrong offset, or is too short: sizes are in bytes.",
+                 where);
+}
+
+}  // namespace emu

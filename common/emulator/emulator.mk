@@ -1,0 +1,30 @@
+# The emulator's own parts. Included by common/make/build.mk.
+.PHONY: emulator
+
+emulator: $(rewrite) $(runtime) $(out)/libcublas.so
+	@:
+
+# Shared libraries, so that their copies of std::vector and the like are their own. The linker would
+# otherwise mix them with the program's, which report every access.
+sources_in = $(foreach folder,$1,common/emulator/$(folder)/*.cpp)
+parts_in = $(patsubst $(out)/%,$(out)/parts/%,$(call objects_of,$1))
+shared_library = $(call say,link $(@F)) $(cxx) -shared -Wl,-Bsymbolic-functions $(filter %.o,$^) \
+  $(host_link_flags) $(setup_libraries) -o $@
+
+$(out)/parts/%.o: % $(stamp)
+	$(compile) -Icommon/emulator -fPIC -fno-semantic-interposition
+
+$(rewrite): $(call parts_in,$(call sources_in,rewrite))
+	$(call say,link $(@F)) $(cxx) $^ $(host_link_flags) -o $@
+
+$(runtime): $(call parts_in,$(call sources_in,checks threads runtime mpi) common/text/format.cpp common/checking/arguments.cpp)
+	$(shared_library) -lboost_context
+
+$(out)/libcublas.so: $(call parts_in,$(call sources_in,blas)) | $(runtime)
+	$(shared_library) -L$(out) -lemulator -Wl,-rpath,\$$ORIGIN -lopenblas
+
+# `make emulate`. The source's path comes through the environment, where any character is safe.
+$(out)/programs/%/program: always | emulator
+	$(call say,compile $$LAB_SOURCE) common/emulator/compile.sh $(rewrite) "$$LAB_SOURCE" $@.o \
+	  $(cxx) $(filter-out -Icommon,$(source_flags)) $(emulated_flags) $(CXXFLAGS)
+	@$(cxx) $@.o -L$(out) -Wl,--as-needed -lcublas -Wl,--no-as-needed $(link_flags) -o $@

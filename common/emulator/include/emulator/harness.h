@@ -1,0 +1,45 @@
+// What a test harness can ask of the emulator. Without one, a finding is printed and ends the
+// program.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+namespace emu {
+
+struct Finding {
+  enum class Kind { mistake, deadlock, unsupported } kind;
+  std::string what;
+  std::string cause;
+  std::string file;  // empty where no line is to blame
+  int line;
+};
+
+struct Harness {
+  void (*report)(const Finding&);  // does not return
+  void (*while_waiting)();         // called often while this rank waits for others
+};
+
+void attach(const Harness& harness);
+
+// For a program that is on its way out. Any thread may call it.
+void stop_checking();
+
+// Reports work that still writes these bytes, as left behind by `function`.
+void require_finished(const char* function, const void* start, std::size_t bytes);
+
+// Reports a refused launch or call that nobody has asked about, or an MPI request never completed.
+void require_nothing_left();
+
+// Why the latest call was refused, or nothing if there is no more to say than its error code.
+std::string last_refusal();
+
+// "in the kernel `add` launched at add.cu:12", or nothing. Any thread may ask.
+std::string running_kernel();
+
+// Polls `is_over` until it holds. Meanwhile the ranks look for a deadlock, in which this one is
+// said to wait in `name`.
+void wait_for_ranks(const char* name, const std::function<bool()>& is_over);
+
+}  // namespace emu

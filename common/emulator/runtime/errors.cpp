@@ -1,0 +1,81 @@
+#include "runtime/errors.hpp"
+
+#include <utility>
+
+namespace emu {
+namespace {
+
+thread_local cudaError_t last_error = cudaSuccess;
+
+struct Refusal {
+  std::string call;
+  std::string why;
+  std::string cause;
+  Place place;
+
+  std::string text() const { return call + " at " + place.text() + " was refused: " + why + '.'; }
+};
+std::optional<Refusal> latest;
+
+cudaError_t asked_about(cudaError_t error) {
+  const Lock lock(state_mutex);
+  if (error != cudaSuccess) suspect = nullptr;
+  return error;
+}
+
+}  // namespace
+
+cudaError_t refuse(cudaError_t error) {
+  latest.reset();
+  return last_error = error;
+}
+
+cudaError_t refuse_mistake(cudaError_t error, const std::string& call, const std::string& why,
+                           const std::string& cause, const Place& place) {
+  latest = {call, why, cause, place};
+  if (!suspect) {
+    suspect = [refusal = *latest] {
+      return mistake(
+          refusal.text() + " Nobody checked for that error, so the program went on without it.",
+          refusal.cause +
+              " Check the status of every call, and cudaGetLastError() after every launch.",
+          refusal.place);
+    };
+  }
+  return last_error = error;
+}
+
+std::string last_refusal() {
+  const Lock lock(state_mutex);
+  if (!latest) return {};
+  const Finding finding = mistake(latest->text(), latest->cause, latest->place);
+  return finding.what + ' ' + finding.cause;
+}
+
+void recall_refusal() {
+  if (latest) print(mistake(latest->text(), latest->cause, latest->place));
+}
+
+}  // namespace emu
+
+cudaError_t cudaGetLastError() {
+  return emu::asked_about(std::exchange(emu::last_error, cudaSuccess));
+}
+cudaError_t cudaPeekAtLastError() { return emu::asked_about(emu::last_error); }
+
+#define RETURN_NAME(name, code, text) \
+  case name:                          \
+    return #name;
+#define RETURN_TEXT(name, code, text) \
+  case name:                          \
+    return text;
+
+const char* cudaGetErrorName(cudaError_t error) {
+  switch (emu::asked_about(error)) { EMU_ERROR_CODES(RETURN_NAME) }
+  return "unrecognized error code";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+  switch (emu::asked_about(error)) { EMU_ERROR_CODES(RETURN_TEXT) }
+  return "unrecognized error code";
+}

@@ -1,0 +1,33 @@
+// Entering the runtime, and failing as CUDA does.
+#pragma once
+
+#include <string>
+
+#include "checks/finding.hpp"
+#include "cuda_runtime_api.h"
+
+namespace emu {
+
+// Held for the length of an API call.
+class Entry {
+ public:
+  Entry() : lock_(state_mutex) {
+    if (in_kernel) unsupported("launches or runtime calls inside a kernel");
+  }
+
+ private:
+  Lock lock_;
+};
+
+// Leaves the error for cudaGetLastError, and returns it.
+cudaError_t refuse(cudaError_t error);
+
+// The same for what no correct program does. It becomes a finding unless the program asks about
+// the error. `why` follows "<call> at <line> was refused: ".
+cudaError_t refuse_mistake(cudaError_t error, const std::string& call, const std::string& why,
+                           const std::string& cause, const Place& place = Place::here());
+
+// Says once more what was wrong with the last such call, for a program that ends with an error.
+void recall_refusal();
+
+}  // namespace emu

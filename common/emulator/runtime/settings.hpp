@@ -1,0 +1,17 @@
+// What the user can set, and the emulator's limits. docs/emulator.md states them.
+#pragma once
+
+#include <cstddef>
+
+namespace emu {
+
+// From LAB_GPUS, LAB_CUDA_AWARE and LAB_TIME_LIMIT. A bad value ends the program with status 2.
+int device_count();
+bool mpi_takes_device_memory();
+int time_limit_seconds();  // 0 for none
+
+constexpr std::size_t memory_limit = std::size_t{1} << 30;  // for each GPU, and for pinned memory
+constexpr std::size_t most_launch_threads = std::size_t{1} << 28;
+constexpr std::size_t most_launch_blocks = std::size_t{1} << 24;
+
+}  // namespace emu

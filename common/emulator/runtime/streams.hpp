@@ -1,0 +1,55 @@
+// Streams, and the legacy default stream's rule: it and the blocking streams of its device wait
+// for each other.
+#pragma once
+
+#include <optional>
+
+#include "checks/order.hpp"
+#include "cuda_runtime_api.h"
+
+namespace emu {
+
+// What a query has last asked about. Work that the host has not waited for is "not ready" the
+// first time, so that no program can count on a GPU being fast.
+class Poll {
+ public:
+  cudaError_t query(const Clock& clock);
+
+ private:
+  Clock asked_;
+};
+
+class Stream {
+ public:
+  Stream(int device, StreamLabel label) : device_(device), label_(label) {}
+
+  int device() const { return device_; }
+
+  const Operation& enqueue(Operation::Kind kind, const char* name,
+                           const Place& place = Place::here());
+  void wait_for(const Clock& clock);
+
+  // All that comes before the next operation.
+  Clock end();
+
+  void synchronize();
+  cudaError_t query();
+
+ private:
+  Clock work() const;
+
+  int device_;
+  StreamLabel label_;
+  Lane lane_;
+  Poll poll_;
+};
+
+// Null for a handle that names no stream; `call` is then refused with invalid_handle.
+Stream* find_stream(cudaStream_t handle, const char* call, const std::optional<Place>& place = {});
+constexpr cudaError_t invalid_handle = cudaErrorInvalidResourceHandle;
+
+// The host waits, and kernels' output appears.
+void synchronize(const Clock& clock);
+void synchronize_all_devices();
+
+}  // namespace emu

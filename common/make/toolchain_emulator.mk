@@ -1,0 +1,24 @@
+# The MPI wrapper compiles everything, against the emulator's headers. A finding gets its line from
+# the debug information, in which the project's own paths start with "./".
+cxx := $(MPICXX)
+emulated_flags := -Icommon/emulator/include -gdwarf-4 -g1 -fdebug-prefix-map="$$PWD"=. -fno-lto
+
+# What `make setup` has put into .lab/env comes after the machine's own.
+from_setup := $(wildcard .lab/env/include)
+compile_flags := $(source_flags) $(emulated_flags) $(from_setup:%=-idirafter %) -O2 -Wall -Wextra $(CXXFLAGS)
+ifeq ($(WERROR),1)
+  compile_flags += -Werror
+endif
+unfinished_flags := $(unused_warnings)
+
+# A program finds the emulator from its own place, so the tree can be moved.
+host_link_flags := -pthread -fno-lto $(LDFLAGS)
+setup_libraries := $(if $(from_setup),-L.lab/env/lib -Wl$(comma)-rpath$(comma)"$$PWD/.lab/env/lib")
+wrapped := $(sort $(shell grep -o '__wrap_\w*' common/emulator/checks/library_calls.cpp))
+link_flags = $(host_link_flags) -L$(out) -lemulator $(wrapped:__wrap_%=-Wl,--wrap=%) \
+  -Wl,-rpath,\$$ORIGIN/"$$(realpath --relative-to=$(or $(@D),.) $(out))"
+
+rewrite := $(out)/rewrite
+runtime := $(out)/libemulator.so
+cu_tools := $(rewrite) common/emulator/compile.sh
+compile_cu = $(call say,compile $<) common/emulator/compile.sh $(rewrite) $< $@ $(cxx) $(compile_flags)

@@ -1,0 +1,32 @@
+# nvcc compiles and links everything with the MPI wrapper as its host compiler, so neither one's
+# include and library paths have to be found out.
+override NVCC := $(or $(nvcc_program),nvcc)
+ifeq ($(call find_program,$(NVCC)),)
+  $(error Cannot find $(NVCC). Load a CUDA module, set CUDA_HOME, or run `make setup`)
+endif
+
+# By default every GPU generation that this nvcc knows: a login node has no GPU to ask.
+architectures := $(subst .,,$(patsubst sm_%,%,$(subst $(comma), ,$(CUDA_ARCH))))
+ifeq ($(architectures),)
+  arch_flags := -arch=all-major -Wno-deprecated-gpu-targets
+else ifneq ($(filter native all all-major,$(architectures)),)
+  arch_flags := -arch=$(architectures)
+else
+  arch_flags := $(foreach a,$(architectures),\
+    -gencode=arch=compute_$a$(comma)code=sm_$a -gencode=arch=compute_$a$(comma)code=compute_$a)
+endif
+
+cuda_paths := $(subst ",,$(shell $(NVCC) --dryrun -c none.cu 2>&1 | sed -n 's/^.. LIBRARIES=//p'))
+cuda_libraries := $(patsubst -L%,%,$(filter-out %/stubs,$(filter -L%,$(cuda_paths))))
+
+cxx := $(NVCC) -ccbin $(call find_program,$(MPICXX)) -forward-unknown-to-host-compiler $(arch_flags)
+
+# Some wrappers add -flto, which breaks nvcc's embedded GPU code and the linker's --wrap.
+compile_flags := $(source_flags) -O2 -lineinfo --extended-lambda -Xcompiler -Wall,-Wextra,-fno-lto $(CXXFLAGS)
+link_flags := -Xcompiler -pthread,-fno-lto $(cuda_libraries:%=-Xlinker -rpath=%) $(LDFLAGS)
+ifeq ($(WERROR),1)
+  compile_flags += -Xcompiler -Werror --Werror all-warnings
+endif
+unfinished_flags := -diag-suppress 177,550 $(unused_warnings:%=-Xcompiler %)
+
+compile_cu = $(compile)

@@ -1,0 +1,111 @@
+// `make check` on solutions, starters and the corpus, on each back end that this machine has.
+#include "support/corpus.hpp"
+#include "support/machine.hpp"
+#include "text/format.hpp"
+
+namespace {
+
+// Builds in parallel. Checks on a GPU take turns, since some depend on how long its work lasts.
+std::vector<Outcome> check_all(const std::string& backend,
+                               const std::vector<std::string>& settings) {
+  std::vector<std::string> commands;
+  commands.reserve(settings.size());
+  for (const std::string& one : settings)
+    commands.push_back("make -j1 BACKEND=" + backend + ' ' += one);
+  if (backend == "gpu") shell_all(commands);
+  for (std::string& command : commands) command += " check";
+  if (backend == "emulator") return shell_all(commands);
+  std::vector<Outcome> outcomes(commands.size());
+  std::transform(commands.begin(), commands.end(), outcomes.begin(), shell);
+  return outcomes;
+}
+
+void expect_passes(const std::string& backend, const std::vector<std::string>& settings) {
+  for (const Outcome& outcome : check_all(backend, settings)) {
+    INFO(outcome.output);
+    CHECK(outcome.status == 0);
+    CHECK(outcome.count("correct    PASS") == 1);
+  }
+}
+
+// For each exercise, with % standing for its name.
+std::vector<std::string> for_each_exercise(const std::string& settings) {
+  std::vector<std::string> all;
+  for (const std::string& name : course()) {
+    std::string one = "EX=% " + settings;
+    for (std::size_t at = 0; (at = one.find('%')) != std::string::npos;) one.replace(at, 1, name);
+    all.push_back(one);
+  }
+  return all;
+}
+
+void check_solutions(const std::string& backend) {
+  for (int ranks = 1; ranks <= 4; ++ranks)
+    expect_passes(backend, for_each_exercise("SOLUTION=1 NP=" + std::to_string(ranks)));
+}
+
+void check_right_answers(const std::string& backend) {
+  expect_passes(backend, for_each_exercise("ANSWER=tests/corpus/right/%.cu"));
+}
+
+void check_starters(const std::string& backend) {
+  const auto outcomes = check_all(backend, for_each_exercise("ANSWER=" + built("starters/%.cu")));
+  for (std::size_t e = 0; e < outcomes.size(); ++e) {
+    INFO(outcomes[e].output);
+    CHECK(outcomes[e].status != 0);
+    CHECK(outcomes[e].count("Task 1 is still open, at " + course()[e] + ".cu:") == 1);
+  }
+}
+
+void check_mistakes(const std::string& backend, std::string Mistake::*words,
+                    const std::string& time_limit) {
+  const Scratch scratch;
+  std::vector<Mistake> mistakes;
+  std::vector<std::string> settings;
+  for (const std::string& name : course()) {
+    for (const Mistake& mistake : read_mistakes(name)) {
+      if ((mistake.*words).empty()) continue;
+      const std::string file = scratch / lab::format("%zu.cu", mistakes.size());
+      write_file(file, mistake.source);
+      mistakes.push_back(mistake);
+      settings.push_back(
+          lab::format("TIME_LIMIT=%s EX=%s ANSWER=", time_limit.c_str(), name.c_str()) +
+          quote(file));
+    }
+  }
+  const std::vector<Outcome> outcomes = check_all(backend, settings);
+  for (std::size_t m = 0; m < mistakes.size(); ++m) {
+    INFO(mistakes[m].exercise << ": " << mistakes[m].name);
+    CHECK(outcomes[m].status != 0);
+    CHECK_THAT(outcomes[m].prose(),
+               ContainsSubstring("correct    FAIL") && ContainsSubstring(mistakes[m].*words));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("every solution passes on 1 to 4 ranks", "[solutions]") {
+  check_solutions("emulator");
+  expect_passes("emulator", for_each_exercise("SOLUTION=1 NP=3 GPUS=2 CUDA_AWARE=0"));
+}
+TEST_CASE("every starter fails at its first task", "[starters]") { check_starters("emulator"); }
+TEST_CASE("right answers in another style pass", "[corpus]") { check_right_answers("emulator"); }
+TEST_CASE("every mistake gets its own message", "[corpus]") {
+  check_mistakes("emulator", &Mistake::on_emulator, "60");
+}
+
+TEST_CASE("on a GPU, every solution passes on 1 to 4 ranks", "[gpu][solutions]") {
+  NEED_GPU();
+  check_solutions("gpu");
+}
+
+TEST_CASE("on a GPU, every starter fails at its first task", "[gpu][starters]") {
+  NEED_GPU();
+  check_starters("gpu");
+}
+
+TEST_CASE("on a GPU, right answers pass and mistakes get their message", "[gpu][corpus]") {
+  NEED_GPU();
+  check_right_answers("gpu");
+  check_mistakes("gpu", &Mistake::on_gpu, "5");
+}

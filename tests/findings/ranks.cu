@@ -1,0 +1,154 @@
+// MPI. Every case runs on two ranks.
+#include <mpi.h>
+#include <unistd.h>
+
+#include <vector>
+
+#include "cases.hpp"
+
+int rank = 0;
+int other = 0;
+int out[n];
+int in[n];
+MPI_Request request;
+#define WORLD MPI_COMM_WORLD
+
+// finds: Small messages are often buffered
+CASE(both_send_first) {
+  MPI_Send(out, 1, MPI_INT, other, 0, WORLD);  // <-
+  MPI_Recv(in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+// finds: Small messages are often buffered
+CASE(both_wait_for_their_send) {
+  MPI_Isend(out, 1, MPI_INT, other, 0, WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);  // <-
+  MPI_Recv(in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+// clean: this buffering was asked for
+CASE(both_send_buffered) {
+  static char room[1024];
+  MPI_Buffer_attach(room, sizeof room);
+  MPI_Bsend(out, 1, MPI_INT, other, 0, WORLD);
+  MPI_Recv(in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+// finds: A receive has no send
+CASE(both_receive_first) {
+  MPI_Recv(in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);  // <-
+}
+
+// finds: Rank 1 is in MPI_Finalize
+CASE(message_never_received) {
+  if (rank == 0) MPI_Send(out, 1, MPI_INT, other, 0, WORLD);  // <-
+}
+
+// clean: a slow rank is no deadlock
+CASE(one_rank_is_slow) {
+  for (int round = 0; round < 8; ++round) {
+    if (rank == round % 2) usleep(round == 0 ? 1000000 : 150000);
+    MPI_Sendrecv(out, 1, MPI_INT, other, 0, in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);
+  }
+}
+
+// clean: nor is a long transfer
+CASE(large_message) {
+  std::vector<char> letters(100 << 20);
+  MPI_Sendrecv_replace(letters.data(), 100 << 20, MPI_CHAR, other, 0, other, 0, WORLD,
+                       MPI_STATUS_IGNORE);
+}
+
+// finds: The buffer belongs to MPI until MPI_Wait
+CASE(send_buffer_reused) {
+  MPI_Isend(out, n, MPI_INT, other, 0, WORLD, &request);  // <-
+  out[n - 1] = 1;                                         // <-
+}
+
+// finds: The buffer belongs to MPI until MPI_Wait
+CASE(receive_buffer_read_after_one_test) {
+  MPI_Irecv(in, n, MPI_INT, other, 0, WORLD, &request);  // <-
+  MPI_Send(out, n, MPI_INT, other, 0, WORLD);
+  int done = 0;
+  MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  use(in[0]);  // <-
+}
+
+// finds: The buffer belongs to MPI until MPI_Wait
+CASE(kernel_on_a_buffer_in_flight) {
+  int* device = on_device();
+  MPI_Iallreduce(device, in, n, MPI_INT, MPI_SUM, WORLD, &request);  // <-
+  fill<<<1, n>>>(device);                                            // <-
+}
+
+// finds: MPI knows nothing of streams
+CASE(sent_before_the_kernel_ends) {
+  int* device = on_device();
+  fill<<<1, n>>>(device);                   // <-
+  MPI_Bcast(device, n, MPI_INT, 0, WORLD);  // <-
+}
+
+// clean: this MPI takes device pointers
+CASE(device_buffers) {
+  int* device = on_device();
+  MPI_Allreduce(MPI_IN_PLACE, device, n, MPI_INT, MPI_SUM, WORLD);
+}
+
+// with: LAB_CUDA_AWARE=0
+// finds: this MPI has no CUDA support
+CASE(device_buffers_without_support) { device_buffers(); }
+
+// finds: MPI's counts are in elements
+CASE(count_in_bytes) {
+  MPI_Bcast(pinned(), bytes, MPI_INT, 0, WORLD);  // <-
+}
+
+// finds: which nothing has written
+CASE(unwritten_values_summed) {
+  int* device = nullptr;
+  cudaMalloc(&device, bytes);
+  MPI_Allreduce(device, in, n, MPI_INT, MPI_SUM, WORLD);  // <-
+}
+
+// finds: Some ranks skip a collective
+CASE(only_the_root_broadcasts) {
+  if (rank == 0) MPI_Bcast(out, 1, MPI_INT, 0, WORLD);  // <-
+}
+
+// finds: Some ranks skip a collective
+CASE(receive_for_a_broadcast) {
+  if (rank == 0) MPI_Bcast(out, 1, MPI_INT, 0, WORLD);                      // <-
+  if (rank == 1) MPI_Recv(in, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);  // <-
+}
+
+// finds: with root 1
+CASE(different_roots) {
+  MPI_Bcast(out, 1, MPI_INT, rank, WORLD);  // <-
+}
+
+// finds: the same root, count and datatype
+CASE(different_datatypes) {
+  MPI_Bcast(out, 1, rank == 0 ? MPI_DOUBLE : MPI_FLOAT, 0, WORLD);  // <-
+}
+
+// finds: is never completed
+CASE(send_never_waited_for) {
+  MPI_Isend(out, 1, MPI_INT, other, 0, WORLD, &request);  // <-
+  MPI_Recv(in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+// finds: ends without MPI_Finalize
+CASE(no_finalize) { exit(0); }
+
+// stops: does not support MPI_Send_init
+CASE(persistent_request) {
+  MPI_Send_init(out, 1, MPI_INT, other, 0, WORLD, &request);  // <-
+}
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(WORLD, &rank);
+  other = 1 - rank;
+  run_case(argc, argv);
+  MPI_Finalize();
+}

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# emulator.sh EXERCISE...
+# The emulator's rows of `make bench`. Each time is the median of three runs.
+set -euo pipefail
+export LC_ALL=C
+out=$BUILD/emulator
+
+# seconds COMMAND... prints the time, and then the command's last line.
+seconds() {
+  local start output
+  for _ in 1 2 3; do
+    start=$EPOCHREALTIME
+    output=$("$@" 2>&1) || { echo "$output" >&2 && exit 1; }
+    echo "$(awk "BEGIN { print $EPOCHREALTIME - $start }") ${output##*$'\n'}"
+  done | sort -n | sed -n 2p
+}
+
+# row LABEL EXPRESSION UNIT GOAL
+row() {
+  awk -v label="$1" -v unit="$3" -v goal="$4" "BEGIN { value = $2"'
+    printf "  %-52s%8.2f %-2s goal <= %s: %s\n", label, value, unit, goal, value <= goal ? "met" : "MISSED" }'
+}
+
+as_if_saved() {
+  rm -f "$out/solutions/$1/$1".{o,text.o}
+  make check EX="$1" SOLUTION=1 BACKEND=emulator
+}
+
+is_refused() { ! "$@"; }
+
+echo "The emulator, on $(nproc) cores"
+for name in "$@"; do
+  result=$(seconds as_if_saved "$name")
+  row "$name, from saving to the verdict" "${result%% *}" s 10
+done
+
+add=$out/tools/bench/vector_add
+small=$(seconds "$add" $((1 << 20)))
+large=$(seconds "$add" $((10 << 20)))
+refusal=$(seconds is_refused "$add" $((1 << 30)))
+read -r time own peak <<<"$small"
+read -r large_time large_own large_peak <<<"$large"
+row "vector add of 2^20 floats, whole program" "$time" s 0.5
+row "  peak memory, over its six arrays" "$peak / $own" x 8
+row "at ten times the size: time, over the above" "$large_time / $time" x 12
+row "  peak memory, over its six arrays" "$large_peak / $large_own" x 8
+row "a size past the limit, until it is refused" "${refusal%% *}" s 0.5
