@@ -135,7 +135,7 @@ void check_cell(History& history, Span cell, const Access& mine, bool is_shared)
   }
 }
 
-void check_piece(Page& page, Span piece, const Access& mine) {
+[[gnu::always_inline]] inline void check_piece(Page& page, Span piece, const Access& mine) {
   const std::size_t offset = piece.start % page_bytes;
   if (page.unwritten && mine.use != Use::read) mark_written(page, offset, piece.bytes);
   page.history.cut_at(offset, piece.bytes);
@@ -151,6 +151,8 @@ Span thread_stack;
 bool stores_to_compare = false;
 
 void check_kernel_access(Span span, Use use, const void* return_address) {
+  if (span.bytes == sizeof(Address) && noted_reference(span.start) == span.start && span.start != 0)
+    return;
   Page* page = find_page(span.start);
   if (!is_admitted(page, span, thread_order.block_start()) && (page = admit(span, use)) == nullptr)
     return;

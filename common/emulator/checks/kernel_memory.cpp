@@ -26,7 +26,10 @@ bool is_part_of_code(Span span, Use use) {
   Address target = 0;
   if (span.bytes == sizeof target) std::memcpy(&target, pointer_to(span.start), sizeof target);
   const Allocation* variable = owner_of(target);
-  return variable != nullptr && (variable->name != nullptr || variable->space == Space::shared);
+  if (variable == nullptr || (variable->name == nullptr && variable->space != Space::shared))
+    return false;
+  noted_reference(span.start) = span.start;
+  return true;
 }
 
 void check_variable(Allocation& variable, Span span, Use use) {

@@ -21,6 +21,12 @@ struct Reach {
 // Of the running kernel.
 extern Reach reach;
 
+// A kernel reads a variable's reference before each use of it, so those that have passed are noted.
+inline Address& noted_reference(Address address) {
+  static std::array<Address, 64> noted;
+  return noted[address / sizeof(Address) % noted.size()];
+}
+
 // The page that holds the first of these bytes, or none if they are the program's own constants.
 // Reports an access that a GPU would refuse, or that strays from its buffer.
 Page* admit(Span span, Use use);
