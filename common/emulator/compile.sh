@@ -18,16 +18,27 @@ status=0
     "${compiler[@]}" -c -fsanitize=thread -fno-builtin-{memcpy,memmove,memset,memcmp} \
       -fno-optimize-sibling-calls "$stem.ii" -o "$object"
 } 2>"$stem.log" || status=$?
-cat "$stem.log" >&2
-((status != 0)) || exit 0
+if ((status == 0)); then
+  cat "$stem.log" >&2
+  exit 0
+fi
 
-# The compiler knows only that a name is missing. Say so where the name is one of CUDA's.
-unknown='not (been )?declared|not name a|undeclared|unknown type|no (member|template)|No such file|not found|poisoned'
-prefix='cu[A-Z]|cuda|cublas|cufft|curand|cusparse|cub/|CUBLAS_|nv[a-z]|nccl|thrust|cooperative_groups|mma|atomic|tex[12]D|tex3D|texture|half|__'
-missing=$(sed -nE "/error: .*($unknown)/{ s/.*error: //; s/[;{].*//; s/.* named //; p }" "$stem.log" |
-  grep -oE "(^|['\"])($prefix)[A-Za-z0-9_/.]*" | tr -d "'\"" | awk '!seen[$0]++' | head -3 | xargs || true)
-if [[ -n $missing ]]; then
-  echo "The emulator does not support ${missing// /, }. Check the spelling, or run this on a GPU."
+# Where a toolkit is installed, its own header is found, and fails with pages of errors.
+missing=()
+while read -r header; do
+  [[ -e ${0%/*}/include/$header || -e ${source%/*}/$header ]] || missing+=("$header")
+done < <(sed -nE 's/^[^/]*# *include *[<"]((cu(da|b|fft|rand|sparse|solver|Complex)|nv|nccl|mma|thrust|cooperative_)[^>"]*).*/\1/p' "$source")
+
+# Otherwise the compiler knows only that a name is missing. Say so where it is one of CUDA's.
+if ((${#missing[@]} == 0)); then
+  cat "$stem.log" >&2
+  unknown='not (been )?declared|not name a|undeclared|unknown type|no (member|template)|poisoned'
+  ours='cu[A-Z]|cuda|cublas|CUBLAS_|nvtx|atomic|tex[123]D|texture|half|__'
+  mapfile -t missing < <(sed -nE "/error: .*($unknown)/{ s/.*error: //; s/[;{].*//; s/.* named //; p }" "$stem.log" |
+    grep -oE "['\"]($ours)\w*" | tr -d "'\"" | head -1)
+fi
+if ((${#missing[@]} > 0)); then
+  echo "The emulator does not support ${missing[0]}. Check the spelling, or run this on a GPU."
   echo "docs/emulator.md lists what the emulator has."
 fi >&2
 exit "$status"

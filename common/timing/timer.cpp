@@ -38,11 +38,7 @@ double median_seconds(int repeats, const Trial& trial) {
 }
 
 std::vector<double> medians_in_turn(int repeats, const std::vector<Trial>& trials) {
-  if (emulated()) {  // its times say nothing, so they need no care
-    repeats = 1;
-  } else {
-    for (const Trial& trial : trials) trial();
-  }
+  for (const Trial& trial : trials) trial();
   std::vector<std::vector<double>> times(trials.size());
   for (int repeat = 0; repeat < repeats; ++repeat) {
     for (std::size_t t = 0; t < trials.size(); ++t) times[t].push_back(trials[t]());

@@ -97,7 +97,7 @@ void reserve(std::size_t n, bool with_probe) {
 }
 
 double slowest_rank(const lab::Trial& trial) {
-  return lab::max_over_ranks(lab::median_seconds(repeats, trial));
+  return lab::max_over_ranks(lab::median_seconds(lab::sized(repeats, 1), trial));
 }
 
 void print_sweep(const Workload& work, std::size_t n, int iterations) {

@@ -1,5 +1,7 @@
 // An exercise that needs no GPU and goes wrong on request: DRILL names how, and DRILL_RANK on
 // which rank (all, if unset). It lets the tests see how the harness ends real MPI ranks.
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <stdexcept>
@@ -35,6 +37,7 @@ void check() {
   if (drill_is("crash")) std::raise(SIGSEGV);
   if (drill_is("exit")) std::exit(0);
   if (drill_is("throw")) throw std::out_of_range("no such chunk");
+  if (drill_is("sleep")) sleep(100);
   if (!drill_is("skip"))
     MPI_CHECK(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD));
   lab::begin_case("the second case");

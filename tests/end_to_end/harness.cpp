@@ -27,11 +27,12 @@ TEST_CASE("a pass exits with 0 and is saved as version 1") {
   CHECK(pass.count("correct    PASS") == 1);
   CHECK(pass.count("still open") == 0);
   CHECK(pass.result == nlohmann::json::parse(R"({
-    "format": "mpi-cuda-lab/result", "version": 1, "exercise": "drill", "backend": "gpu",
+    "format": "mpi-cuda-lab/result", "version": 1, "exercise": "drill", "backend": "emulator",
     "device": "", "ranks": 3, "seed": 7, "passed": true,
-    "correct": {"status": "pass", "cases": 3, "note": "", "failure": null},
+    "correct": {"status": "pass", "cases": 2, "note": "", "failure": null},
+    "emulator": null,
     "technique": {"status": "not_judged"},
-    "speed": {"status": "measured", "share": 0.5, "note": "a limit"}})"));
+    "speed": {"status": "not_judged", "share": null, "note": "that needs a GPU"}})"));
 }
 
 TEST_CASE("a failure on all ranks is told once, with its task and how to repeat it") {
@@ -72,12 +73,21 @@ TEST_CASE("a failure on one rank ends the others, wherever they wait") {
 }
 
 TEST_CASE("a hang ends at the time limit and says where each rank waited") {
-  const Drill hang = drill("DRILL=skip DRILL_RANK=2", "--time-limit 1");
+  const Drill hang = drill("DRILL=sleep DRILL_RANK=2", "--time-limit 1");
   INFO(hang.output);
   CHECK(hang.status == 1);
   CHECK(hang.count("is in MPI_Allreduce at drill.cpp:") == 2);
-  CHECK(hang.count("is in the driver's wait for the other ranks") == 1);
+  CHECK(hang.count("is after the driver's wait for the other ranks") == 1);
   CHECK(hang.result["correct"]["failure"]["kind"] == "hang");
+}
+
+TEST_CASE("the emulator needs no time limit to name a skipped collective") {
+  const Drill skip = drill("DRILL=skip DRILL_RANK=2", "--time-limit 1000");
+  CHECK(skip.status == 1);
+  CHECK_THAT(skip.prose(),
+             ContainsSubstring("Ranks 0 and 1 are in MPI_Allreduce at drill.cpp:") &&
+                 ContainsSubstring("Rank 2 is in the driver's wait for the other ranks."));
+  CHECK(skip.result["correct"]["failure"]["kind"] == "finding");
 }
 
 TEST_CASE("output comes in rank order, and a seed repeats the inputs") {

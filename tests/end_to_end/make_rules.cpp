@@ -1,35 +1,16 @@
 // The make commands, in a copy of the tree whose path has a space and an accent.
-#include "support/catch.hpp"
-#include "support/shell.hpp"
-
-namespace {
-
-// With what is already built, and with fresh starters whatever a learner did to the real ones.
-class Checkout : public Scratch {
- public:
-  Checkout() {
-    std::string script =
-        "to=" + quote(*this / "") + "; mkdir \"$to/build\" && cp -a " + built("") +
-        " \"$to/build/gpu\" && cp -a Makefile common exercises solutions slurm tools \"$to\"";
-    for (const std::string& name : course()) {
-      script += " && cp " + built("starters/" + name + ".cu") += " \"$to/exercises/" + name + "\"";
-    }
-    REQUIRE(::shell(script).status == 0);
-  }
-
-  Outcome make(const std::string& words) const { return shell("unset BUILD; make " + words); }
-};
-
-}  // namespace
+#include "support/checkout.hpp"
 
 TEST_CASE("every starter compiles without a warning") {
   const Checkout checkout;
-  const Outcome outcome = checkout.make("");
+  const std::string backend = GENERATE("emulator", "gpu");
+  if (backend == "gpu") NEED_NVCC();
+  const Outcome outcome = checkout.make("BACKEND=" + backend);
   INFO(outcome.output);
   CHECK(outcome.status == 0);
   CHECK(outcome.count("link exercises/") == static_cast<int>(course().size()));
   CHECK(outcome.count("warning") == 0);
-  CHECK(checkout.make("").output.empty());
+  CHECK(checkout.make("BACKEND=" + backend).output.empty());
 }
 
 TEST_CASE("make rebuilds what a change touches, and nothing else") {
@@ -38,6 +19,7 @@ TEST_CASE("make rebuilds what a change touches, and nothing else") {
   REQUIRE(checkout.make(hello).count("compile ") == 0);
 
   SECTION("flags, architecture and compiler") {
+    NEED_NVCC();
     for (const char* change : {"CUDA_ARCH=sm_86", "CXXFLAGS=-g", "CXX=g++"}) {
       INFO(change);
       CHECK(checkout.make(hello + change).count("compile solutions/hello/hello.cu") == 1);
@@ -52,6 +34,10 @@ TEST_CASE("make rebuilds what a change touches, and nothing else") {
     CHECK(outcome.count("compile exercises/hello/driver.cpp") == 1);
     CHECK(outcome.count("compile common/") == 0);
   }
+  SECTION("a header, on the emulator") {
+    checkout.shell("touch exercises/hello/hello.hpp");
+    CHECK(checkout.make(hello + "BACKEND=emulator").count("compile solutions/hello/hello.cu") == 1);
+  }
 }
 
 TEST_CASE("an exercise's folder takes the same commands without EX") {
@@ -59,6 +45,7 @@ TEST_CASE("an exercise's folder takes the same commands without EX") {
   const Outcome outcome = checkout.make("-s -C solutions/memcopy3 run ARGS='20;id *'");
   CHECK(outcome.status != 0);
   CHECK_THAT(outcome.output, ContainsSubstring("not \"20;id\""));
+  REQUIRE(checkout.make("-C solutions/memcopy3").status == 0);
   CHECK_THAT(checkout.shell("cd solutions/memcopy3 && ./memcopy3 --help").output,
              ContainsSubstring("Usage: memcopy3"));
 }
@@ -67,10 +54,11 @@ TEST_CASE("a file saved on Windows builds") {
   const Checkout checkout;
   checkout.shell(
       "{ printf '\\357\\273\\277'; sed 's/$/\\r/' solutions/hello/hello.cu; } >\"Zoé's.cu\"");
-  const Outcome outcome = checkout.make("EX=hello ANSWER=\"Zoé's.cu\"");
+  const Outcome outcome = checkout.make("check EX=hello ANSWER=\"Zoé's.cu\"");
   INFO(outcome.output);
   CHECK(outcome.status == 0);
-  CHECK(outcome.count("link answers/") == 1);
+  CHECK(outcome.count("correct    PASS") == 1);
+  CHECK(checkout.make("EX=hello ANSWER=\"Zoé's.cu\"").status == 0);
 }
 
 TEST_CASE("hints come one at a time, then all together") {
@@ -96,6 +84,7 @@ TEST_CASE("no command loses a learner's work") {
   CHECK(read_file(checkout / "exercises/hello/hello.cu") == "mine again");
   CHECK(read_file(checkout / ".lab/saved/hello.cu") == "mine");
   CHECK_FALSE(std::filesystem::exists(checkout / "build/gpu"));
+  CHECK_FALSE(std::filesystem::exists(checkout / "build/emulator"));
 }
 
 TEST_CASE("a wrong make variable is named") {
@@ -104,6 +93,11 @@ TEST_CASE("a wrong make variable is named") {
       {"run EX=Hello", "There is no exercise \"Hello\". The course has: hello"},
       {"EX=hello SOLUTION=yes", "SOLUTION is \"yes\""},
       {"EX=hello BACKEND=cpu", "BACKEND is \"cpu\""},
+      {"run EX=hello SOLUTION=1 BACKEND=emulator GPUS=17",
+       "GPUS must be a whole number from 1 to 16"},
+      {"emulate", "Name a file, as in: make emulate SRC="},
+      {"emulate SRC=none.cu", "there is no file \"none.cu\""},
+      {"emulate SRC=docs", "there is no file \"docs\""},
       {"EX=hello ANSWER=none.cu", "there is no file 'none.cu'"},
       {"EX=hello MPICXX=none", "Cannot find none. Load an MPI module"},
       {"EX=hello NVCC= CUDA_HOME=/none", "Cannot find /none/bin/nvcc"},
@@ -117,9 +111,9 @@ TEST_CASE("set-up lists what it cannot install") {
   const Scratch scratch;
   const Outcome outcome =
       shell("bash=$(command -v bash); setup=$PWD/common/make/setup.sh; cd " + quote(scratch / "") +
-            " && MPICXX= PATH=/none $bash \"$setup\" course lint");
+            " && MPICXX= PATH=/none $bash \"$setup\" course emulator lint");
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.output,
              ContainsSubstring("MPI: apt: openmpi-bin libopenmpi-dev; conda-forge: openmpi") &&
-                 ContainsSubstring("shellcheck"));
+                 ContainsSubstring("Boost.Context") && ContainsSubstring("shellcheck"));
 }

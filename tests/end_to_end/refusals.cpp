@@ -1,13 +1,12 @@
 // Bad arguments and unfit machines: one message, a non-zero exit, and no rank left behind.
-#include "support/catch.hpp"
-#include "support/shell.hpp"
+#include "support/machine.hpp"
 
 namespace {
 
 Outcome start(const std::string& name, const std::string& arguments,
-              const std::string& settings = "") {
-  return shell(settings + " timeout 60 slurm/launch.sh 3 " +
-               built("solutions/" + name + "/" + name) + " " + arguments);
+              const std::string& backend = "emulator") {
+  return shell("CUDA_VISIBLE_DEVICES= timeout 60 slurm/launch.sh 3 " +
+               built("solutions/" + name + "/" + name, backend) + " " + arguments);
 }
 
 struct Refusal {
@@ -18,7 +17,7 @@ struct Refusal {
 
 }  // namespace
 
-TEST_CASE("a bad argument is named once, before any GPU is needed") {
+TEST_CASE("a bad argument is named once") {
   const Refusal bad =
       GENERATE(Refusal{"hello", "3", "\"3\" is one argument too many"},
                Refusal{"get_gpu_info", "--all", "There is no option --all"},
@@ -30,9 +29,11 @@ TEST_CASE("a bad argument is named once, before any GPU is needed") {
                Refusal{"memcopy3", "--iterations=fast", "--iterations, if not auto, must be"},
                Refusal{"memcopy3", "--seed x", "The seed must be"},
                Refusal{"memcopy3", "--bench", "--bench runs on one rank"},
+               Refusal{"memcopy3", "--sweep", "measure a GPU, and this is the emulator"},
+               Refusal{"newton_overlap", "257", "On the emulator, DATA is at most 256"},
                Refusal{"newton_overlap", "512 0", "BUDGET must be"},
                Refusal{"mpicublas", "1e3", "not \"1e3\""});
-  const Outcome outcome = start(bad.exercise, bad.arguments, "CUDA_VISIBLE_DEVICES=");
+  const Outcome outcome = start(bad.exercise, bad.arguments);
   INFO(outcome.output);
   CHECK(outcome.status == 2);
   CHECK(outcome.count(bad.words) == 1);
@@ -40,11 +41,10 @@ TEST_CASE("a bad argument is named once, before any GPU is needed") {
 }
 
 TEST_CASE("a size beyond the memory is refused with what it needs") {
-  const Refusal big =
-      GENERATE(Refusal{"memcopy", "1099511627776", "needs 72 TiB of host memory"},
-               Refusal{"memcopy3", "40 1", "needs 48 TiB of host memory"},
-               Refusal{"newton_overlap", "1073741824", "needs 2 PiB of host memory"},
-               Refusal{"mpicublas", "1000000", "needs 43.66 TiB of host memory"});
+  const Refusal big = GENERATE(Refusal{"memcopy", "1099511627776", "needs 72 TiB of host memory"},
+                               Refusal{"memcopy3", "40 1", "needs 48 TiB of host memory"},
+                               Refusal{"memcopy3", "26", "needs 1.5 GiB of emulated GPU memory"},
+                               Refusal{"mpicublas", "1000000", "needs 43.66 TiB of host memory"});
   const Outcome outcome = start(big.exercise, big.arguments);
   INFO(outcome.output);
   CHECK(outcome.status == 3);
@@ -52,8 +52,9 @@ TEST_CASE("a size beyond the memory is refused with what it needs") {
 }
 
 TEST_CASE("a missing GPU is not the learner's fault") {
+  NEED_NVCC();
   for (const std::string& name : course()) {
-    const Outcome outcome = start(name, "--check", "CUDA_VISIBLE_DEVICES=");
+    const Outcome outcome = start(name, "--check", "gpu");
     INFO(outcome.output);
     CHECK(outcome.status == 3);
     CHECK(outcome.count("There is no GPU to use") == 1);
@@ -63,8 +64,9 @@ TEST_CASE("a missing GPU is not the learner's fault") {
 }
 
 TEST_CASE("in a Slurm job, a missing GPU names --gres") {
+  NEED_NVCC();
   const Outcome outcome = shell("slurm/launch.sh 1 env SLURM_JOB_ID=1 CUDA_VISIBLE_DEVICES= " +
-                                built("solutions/hello/hello"));
+                                built("solutions/hello/hello", "gpu"));
   CHECK(outcome.status == 3);
   CHECK_THAT(outcome.output, ContainsSubstring("--gres=gpu:1"));
 }

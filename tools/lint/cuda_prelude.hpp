@@ -1,25 +1,25 @@
-// What clang-tidy must know to read the host side of a .cu file. Nothing is compiled with it.
+// What clang-tidy must know to read a .cu file. Nothing is compiled with it.
 #pragma once
-#pragma clang system_header
 
+#define __CUDACC__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#define __managed__ __device__
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-#include <stdlib.h>  // before <new>, which clang wraps
+#include <stdlib.h>  // NOLINT(modernize-deprecated-headers): before <new>, which clang wraps
 
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#pragma clang force_cuda_host_device begin
 #include <cuda_runtime.h>
-
-extern const __device__ uint3 threadIdx, blockIdx;
-extern const __device__ dim3 blockDim, gridDim;
+#pragma clang force_cuda_host_device end
 
 // What clang turns <<< >>> into, depending on whether it finds a toolkit.
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
-
-template <class T>
-__device__ T __shfl_down_sync(unsigned mask, T value, unsigned offset);
-template <class T>
-__device__ T atomicAdd(T* address, T value);

@@ -3,9 +3,9 @@
 
 code_folders := $(wildcard common exercises slurm solutions tests tools)
 sources := $(filter-out $(foreach name,$(course),exercises/$(name)/$(name).cu),\
-  $(shell find $(code_folders) -name '*.cpp' -o -name '*.hpp' -o -name '*.cu'))
+  $(shell find $(code_folders) -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu'))
 scripts := .ci/run $(shell find $(code_folders) -name '*.sh' -o -name '*.sbatch')
-tidied := $(patsubst %,$(out)/tidy/%.ok,$(filter-out %.hpp,$(sources)))
+tidied := $(patsubst %,$(out)/tidy/%.ok,$(filter-out %.hpp %.h,$(sources)))
 
 lint: lint_layout lint_scripts lint_starters $(tidied)
 	@echo "lint: $(words $(sources)) source files, $(words $(scripts)) scripts and $(words $(course)) starters are clean"
@@ -25,14 +25,14 @@ lint_starters: $(fresh_starters)
 	    { echo "The starter of $$name does not match its solution. Run: make starters"; exit 1; }; \
 	done
 
-system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(cuda_paths) $(shell $(MPICXX) -show)))
-tidy_flags = $(source_flags) $(system_includes) $(test_flags) -DLAB_ANSWER='"answer.cu"' \
-  $(patsubst solutions/%,-Iexercises/%,$(filter solutions/%,$(<D)))
+system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICXX) -show)))
+tidy_flags = $(source_flags) $(system_includes) $(test_flags) -Icommon/emulator/include \
+  $(from_setup:%=-idirafter %) -DLAB_ANSWER='"answer.cu"' -Iexercises/$(basename $(<F))
 
-# clang's own CUDA headers lag behind the toolkit, so a small prelude stands in for them.
+# The emulator's headers stand in for the toolkit's.
 tidy_cuda_flags := -x cuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-version \
   -include tools/lint/cuda_prelude.hpp
 
-$(out)/tidy/%.ok: % $(filter %.hpp,$(sources)) .clang-tidy $(stamp)
+$(out)/tidy/%.ok: % $(filter %.hpp %.h,$(sources)) .clang-tidy $(stamp)
 	$(call say,tidy $<) clang-tidy --quiet $< -- $(tidy_flags) \
 	  $(if $(filter %.cu,$<),$(tidy_cuda_flags)) >$@.log 2>&1 && mv $@.log $@ || { cat $@.log; exit 1; }

@@ -33,7 +33,7 @@ class Rewriter {
       note_device_function(at);
     } else if (word == "__host__" || word == "__noinline__") {
       if (tokens_[at - 1].source != "(" && tokens_[at - 1].source != ",") tokens_[at].text.clear();
-    } else if (word == "__launch_bounds__") {
+    } else if (tokens_.spell(at, {"__launch_bounds__", "("})) {
       tokens_.cut(at, tokens_.partner(at + 1) + 1);
     } else if (word == "cudaLaunchKernel") {
       drop_cast(at + 2);

@@ -70,6 +70,7 @@ std::size_t Tokens::partner(std::size_t index) {
   constexpr std::string_view closing = ")]}>";
   if (index >= size()) return size();
   const std::string_view own = tokens_[index].source;
+  if (own.find_first_of("([{<)]}>") != 0) return size();
   const bool forwards = opening.find(own) != none;
   const std::string_view deeper = forwards ? opening : closing;
   const std::string_view other = (forwards ? closing : opening).substr(deeper.find(own), 1);

@@ -1,0 +1,75 @@
+// `make emulate`.
+#include "support/catch.hpp"
+#include "support/shell.hpp"
+
+namespace {
+
+// For the source `text` in a file of an awkward name.
+Outcome emulate(const std::string& text, const std::string& settings = "") {
+  const Scratch scratch;
+  const std::filesystem::path file = scratch / "Zoé's $first; (try).CU";
+  write_file(file, text);
+  write_file(
+      scratch / "local.cuh",
+      "#define RUN(k, p) k<<<1, 2>>>(p)\n__global__ void clash(int* p) { *p = threadIdx.x; }\n");
+  return shell("make emulate SRC=" + quote(file) + ' ' + settings);
+}
+
+}  // namespace
+
+TEST_CASE("a correct program runs without includes, and gets its arguments", "[emulate]") {
+  const Outcome outcome = emulate(
+      "\xef\xbb\xbf__global__ void k(char c) { printf(\"%c%g\\n\", c, sqrtf(4)); }\r\n"
+      "int main(int n, char** words) { k<<<1, 1>>>(*words[2]); cudaDeviceSynchronize(); return n - "
+      "3; }\r\n",
+      "ARGS='a *'");
+  INFO(outcome.output);
+  CHECK(outcome.status == 0);
+  CHECK(outcome.count("*2\nemulator: no findings") == 1);
+}
+
+TEST_CASE("a finding has the lines of the file and of its headers", "[emulate]") {
+  const Outcome outcome = emulate(
+      "#include \"local.cuh\"\nint main() {\n  int* p;\n  cudaMalloc(\n&p, 4);\n  RUN(clash, "
+      "p);\n}\n");
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.prose(), ContainsSubstring("launched at Zoé's $first; (try).CU:6.") &&
+                                  ContainsSubstring("writes at local.cuh:2") &&
+                                  !ContainsSubstring("no findings"));
+}
+
+TEST_CASE("the program's own failure is passed on", "[emulate]") {
+  const Outcome outcome = emulate("int main() { return 7; }");
+  CHECK_THAT(outcome.output, ContainsSubstring("Error 7") && !ContainsSubstring("no findings"));
+}
+
+TEST_CASE("an MPI program gets its ranks and GPUs", "[emulate]") {
+  const Outcome outcome = emulate(
+      "#include <mpi.h>\n#include <mpi-ext.h>\nint main() { MPI_Init(0, 0); int ranks, gpus; "
+      "MPI_Comm_size(MPI_COMM_WORLD, &ranks);"
+      "cudaGetDeviceCount(&gpus); printf(\"[%d %d %d]\", ranks, gpus, MPIX_Query_cuda_support()); "
+      "MPI_Finalize(); }",
+      "NP=3 GPUS=2 CUDA_AWARE=0");
+  INFO(outcome.output);
+  CHECK(outcome.count("[3 2 0]") == 3);
+}
+
+TEST_CASE("what the emulator lacks is named", "[emulate]") {
+  const auto [text, words] = GENERATE(table<std::string, std::string>({
+      {"#include <cooperative_groups.h>\n", "does not support cooperative_groups.h"},
+      {"int main() { cudaGraph_t graph; }", "does not support cudaGraph_t"},
+      {"__global__ void k() { __nanosleep(1); }", "does not support __nanosleep"},
+      {"#ifdef __CUDA_ARCH__\n#endif\n", "does not support __CUDA_ARCH__"},
+      {"\n__global__ void k() { asm(\"trap;\"); }",
+       ".CU:2: the emulator does not support inline PTX"},
+      {"void f() {\nk<<<1, 1>>(); }", ".CU:2: this launch lacks its >>>"},
+  }));
+  const Outcome outcome = emulate(text);
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.output, ContainsSubstring(words));
+}
+
+TEST_CASE("an ordinary compile error is not blamed on the emulator", "[emulate]") {
+  const Outcome outcome = emulate("int main() {\n  return count;\n}");
+  CHECK_THAT(outcome.output, ContainsSubstring(".CU:2:") && !ContainsSubstring("does not support"));
+}
