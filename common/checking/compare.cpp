@@ -37,7 +37,7 @@ std::string Mismatch::describe(const std::string& name) const {
 
 std::string Mismatch::unwritten_cause() const {
   if (unwritten == 0) return {};
-  if (unwritten == n) return "Nothing copies the result to its place.";
+  if (unwritten == n) return "Nothing puts the result in its place: a copy or a launch is missing.";
   if (first == n / sizeof(double) && first + unwritten + 1 >= n) {  // one may be partly written
     return "Only an eighth arrived: a size is given in elements where bytes are wanted.";
   }

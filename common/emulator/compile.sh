@@ -27,17 +27,19 @@ fi
 missing=()
 while read -r header; do
   [[ -e ${0%/*}/include/$header || -e ${source%/*}/$header ]] || missing+=("$header")
-done < <(sed -nE 's/^[^/]*# *include *[<"]((cu(da|b|fft|rand|sparse|solver|Complex)|nv|nccl|mma|thrust|cooperative_)[^>"]*).*/\1/p' "$source")
+done < <(sed -nE 's/^[^/]*# *include *[<"]((cu(da|b|fft|rand|sparse|solver|Complex)|nv|nccl|mma|thrust|cooperative_|math_constants|driver_types|vector_functions)[^>"]*).*/\1/p' "$source")
 
 # Otherwise the compiler knows only that a name is missing. Say so where it is one of CUDA's.
 if ((${#missing[@]} == 0)); then
   cat "$stem.log" >&2
   unknown='not (been )?declared|not name a|undeclared|unknown type|no (member|template)|poisoned'
-  ours='cu[A-Z]|cuda|cublas|CUBLAS_|nvtx|atomic|tex[123]D|texture|half|__'
+  ours='cu[A-Z]|cuda|cublas|CUBLAS_|nvtx|atomic|tex[123]D|texture|max[A-Z]|half|__'
   mapfile -t missing < <(sed -nE "/error: .*($unknown)/{ s/.*error: //; s/[;{].*//; s/.* named //; p }" "$stem.log" |
     grep -oE "['\"]($ours)\w*" | tr -d "'\"" | head -1)
 fi
-if ((${#missing[@]} > 0)); then
+if [[ ${missing[0]:-} =~ ^__(shfl(_up|_down|_xor)?|ballot|any|all)$ ]]; then
+  echo "Today's GPUs no longer have ${missing[0]}. Use ${missing[0]}_sync, with a mask of lanes first."
+elif ((${#missing[@]} > 0)); then
   echo "The emulator does not support ${missing[0]}. Check the spelling, or run this on a GPU."
   echo "docs/emulator.md lists what the emulator has."
 fi >&2

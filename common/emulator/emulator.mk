@@ -27,4 +27,4 @@ $(out)/libcublas.so: $(call parts_in,$(call sources_in,blas)) | $(runtime)
 $(out)/programs/%/program: always | emulator
 	$(call say,compile $$LAB_SOURCE) common/emulator/compile.sh $(rewrite) "$$LAB_SOURCE" $@.o \
 	  $(cxx) $(filter-out -Icommon,$(source_flags)) $(emulated_flags) $(CXXFLAGS)
-	@$(cxx) $@.o -L$(out) -Wl,--as-needed -lcublas -Wl,--no-as-needed $(link_flags) -o $@
+	@$(cxx) $@.o -L$(out) -Wl,--as-needed -lcublas -Wl,--no-as-needed $(link_flags) $(CXXFLAGS) -o $@

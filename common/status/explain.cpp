@@ -88,7 +88,7 @@ Failure explain(cudaError_t status, const std::string& subject, Location where) 
                                   cudaGetErrorString(status), cudaGetErrorName(status), status);
   const std::string advice = machine_advice(status);
   if (!advice.empty()) return {Fault::machine, what, advice, where};
-  const std::string details = status != cudaErrorNotReady ? refusal_details() : "";
+  const std::string details = refusal_details();
   return {Fault::failed_call, what, details.empty() ? likely_mistake(status) : details, where};
 }
 

@@ -96,7 +96,7 @@ void parallel_for(std::size_t n, std::size_t grain, const std::function<void(Ran
 
 void parallel_copy(void* destination, const void* source, std::size_t bytes) {
   // On the emulator in one piece, so that a finding has the caller's line.
-  const std::size_t piece_bytes = sized<std::size_t>(128 << 10, bytes);
+  const auto piece_bytes = sized<std::size_t>(128 << 10, bytes);
   parallel_for(bytes, piece_bytes, [&](Range piece) {
     std::memcpy(static_cast<char*>(destination) + piece.first,
                 static_cast<const char*>(source) + piece.first, piece.count);

@@ -31,7 +31,7 @@ void forms() {
   overloaded<<<1, 1>>>(out + 3, 0.0);
   is_null<<<1, 1>>>(out + 4, NULL);  // NOLINT(modernize-use-nullptr): textbooks write it
   size_of<<<1, 1>>>(out + 5, 'c');
-  size_of<double, (8 > 2) + 2><<<1, 1>>>(out + 6, 1);
+  size_of<double, (8 > 2 ? 3 : 0)><<<1, 1>>>(out + 6, 1);
   ::outer::put<<<1, 1>>>(out + 7);
   LAUNCH_ONE(put, out + 8, 12);
   void (*const table[])(int*, int) = {put};
@@ -44,11 +44,14 @@ void forms() {
   MUST(cudaLaunchKernel(put, 1, 1, arguments, 0, nullptr));
   ++target;
   MUST(cudaLaunchKernel(reinterpret_cast<void*>(put), 1, 1, arguments, 0, nullptr));
-  // clang-format off
-  put << < 1,
-           1 >> > (out + 13, 15);
-  // clang-format on
+  put<<<1,  // over two lines
+        1>>>(out + 13, 15);
   show_device("forms", out, 14);
+}
+
+__global__ void by_reference(int& total, const int (&parts)[2]) {
+  printf("%s\n", __func__);
+  total = parts[0] + parts[1];
 }
 
 template <class Work>
@@ -80,6 +83,8 @@ void grids() {
   show_device("parameters", out, 12);
   for_each<<<2, 2>>>(12, [=] __device__(int i) { out[i] = factorial(i); });
   show_device("lambda", out, 12);
+  by_reference<<<1, 1>>>(*out, *reinterpret_cast<int(*)[2]>(out + 3));
+  show_device("references", out, 1);
 }
 
 __constant__ float weights[3] = {1, 2, 3}, offset;

@@ -99,6 +99,7 @@ __global__ void last_block_sums(int* sums, unsigned* finished) {
   __syncthreads();
   const volatile int* stored = sums + 1;
   if (is_last && threadIdx.x < gridDim.x) atomicAdd(sums, stored[threadIdx.x]);
+  if (is_last && threadIdx.x == 0) *finished = 0;
 }
 
 __global__ void add_under_lock(int* lock, volatile int* sum) {

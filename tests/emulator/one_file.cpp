@@ -59,6 +59,8 @@ TEST_CASE("what the emulator lacks is named", "[emulate]") {
       {"#include <cooperative_groups.h>\n", "does not support cooperative_groups.h"},
       {"int main() { cudaGraph_t graph; }", "does not support cudaGraph_t"},
       {"__global__ void k() { __nanosleep(1); }", "does not support __nanosleep"},
+      {"__global__ void k() { __shfl_down(1, 1); }", "Use __shfl_down_sync"},
+      {"template <class T> __device__ T v;", "does not support variable templates"},
       {"#ifdef __CUDA_ARCH__\n#endif\n", "does not support __CUDA_ARCH__"},
       {"\n__global__ void k() { asm(\"trap;\"); }",
        ".CU:2: the emulator does not support inline PTX"},

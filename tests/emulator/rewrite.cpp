@@ -27,6 +27,10 @@ TEST_CASE("a launch takes in the whole name of its kernel, and no more") {
         before + "(::emu::configure(g>>2, f(1)), " + name + " (p));\n");
 }
 
+TEST_CASE("a launch may have the spaces that Visual Studio puts in") {
+  CHECK(emu::rewrite("k << < 1, 2 >> > ();").rfind("(::emu::configure(1, 2), k ", 0) == 0);
+}
+
 TEST_CASE("the rewrite keeps the lines, and survives any mixture of tokens", "[property]") {
   const char* const pieces[] = {"__global__", "__device__",
                                 "__shared__", "extern",

@@ -94,6 +94,13 @@ __device__ int2 operator+(int2 a, int2 b) { return {a.x + b.x, a.y + b.y}; }
 __global__ void add_pairs(int2* pairs) { pairs[0] = pairs[0] + pairs[1]; }  // <-
 CASE(structures_passed_by_value) { add_pairs<<<1, 2>>>(reinterpret_cast<int2*>(on_device())); }
 
+// finds: atomically updates a local variable
+__global__ void count_alone() {
+  int total = 0;
+  atomicAdd(&total, 1);  // <-
+}
+CASE(atomic_on_a_local) { count_alone<<<1, 2>>>(); }
+
 // finds: has run past it to the end of the kernel
 __global__ void guarded(int* values) {
   if (threadIdx.x < 40) {

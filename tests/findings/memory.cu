@@ -165,6 +165,34 @@ CASE(host_buffer_in_elements) {
   free(host);
 }
 
+// finds: a host variable or array of 4 bytes, and the copy has 256
+CASE(array_copied_into_a_scalar) {
+  int sum = 0;
+  cudaMemcpy(&sum, on_device(), bytes, down);  // <-
+}
+
+// finds: The host cannot touch device memory
+CASE(row_pointers_allocated_on_the_device) {
+  cudaMalloc(reinterpret_cast<void**>(on_device()), bytes);  // <-
+}
+
+// finds: A reference parameter
+__global__ void answer(int& result) { result = 42; }  // <-
+CASE(host_variable_by_reference) {
+  int result = 0;
+  answer<<<1, 1>>>(result);  // <-
+}
+
+// finds: Call cudaEventSynchronize
+CASE(timing_without_waiting) {
+  cudaEvent_t event = nullptr;
+  cudaEventCreate(&event);
+  fill<<<1, n>>>(on_device());
+  cudaEventRecord(event);
+  float milliseconds = 0;
+  cudaEventElapsedTime(&milliseconds, event, event);  // <-
+}
+
 // finds: a host pointer where a device pointer is wanted
 CASE(pointers_swapped) {
   cudaMemcpy(global, on_device(), bytes, up);  // <-

@@ -39,6 +39,23 @@ CASE(both_receive_first) {
   MPI_Recv(in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);  // <-
 }
 
+// finds: (from rank 0, tag 8)
+CASE(tags_differ) {
+  if (rank == 0) MPI_Send(out, 1, MPI_INT, 1, 7, WORLD);                    // <-
+  if (rank == 1) MPI_Recv(in, 1, MPI_INT, 0, 8, WORLD, MPI_STATUS_IGNORE);  // <-
+}
+
+// finds: The message is longer than the receive allows
+CASE(receive_too_short) {
+  MPI_Isend(out, 2, MPI_INT, other, 0, WORLD, &request);
+  MPI_Recv(in, 1, MPI_INT, other, 0, WORLD, MPI_STATUS_IGNORE);  // <-
+}
+
+// finds: There is no such rank
+CASE(neighbour_beyond_the_end) {
+  if (rank == 1) MPI_Send(out, 1, MPI_INT, rank + 1, 0, WORLD);  // <-
+}
+
 // finds: Rank 1 is in MPI_Finalize
 CASE(message_never_received) {
   if (rank == 0) MPI_Send(out, 1, MPI_INT, other, 0, WORLD);  // <-

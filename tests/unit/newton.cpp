@@ -61,7 +61,7 @@ TEST_CASE("each kind of wrong root gets its own cause") {
   SECTION("nothing at all") {
     lab::poison(roots.data(), n);
     CHECK_THAT(complaint(roots),
-               ContainsSubstring("never written") && ContainsSubstring("Nothing copies"));
+               ContainsSubstring("never written") && ContainsSubstring("Nothing puts the result"));
   }
   SECTION("no kernel") {
     roots[7] = problem.guess(7);

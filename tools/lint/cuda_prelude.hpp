@@ -12,7 +12,6 @@
 
 #include <stdlib.h>  // NOLINT(modernize-deprecated-headers): before <new>, which clang wraps
 
-#include <cmath>
 #include <cstdint>
 #include <utility>
 

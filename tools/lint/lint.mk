@@ -31,7 +31,7 @@ tidy_flags = $(source_flags) $(system_includes) $(test_flags) -Icommon/emulator/
 
 # The emulator's headers stand in for the toolkit's.
 tidy_cuda_flags := -x cuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-version \
-  -include tools/lint/cuda_prelude.hpp
+  -Xclang -fcuda-allow-variadic-functions -include tools/lint/cuda_prelude.hpp
 
 $(out)/tidy/%.ok: % $(filter %.hpp %.h,$(sources)) .clang-tidy $(stamp)
 	$(call say,tidy $<) clang-tidy --quiet $< -- $(tidy_flags) \

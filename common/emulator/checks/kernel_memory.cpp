@@ -55,7 +55,8 @@ Page* admit(Span span, Use use) {
       report_access(use, describe(span) + ", which is not device memory",
                     "The kernel was given a host pointer, or an index is far out of range. A "
                     "kernel needs memory from cudaMalloc, "
-                    "cudaMallocManaged or cudaMallocHost.");
+                    "cudaMallocManaged or cudaMallocHost. A reference parameter, and `this` in a "
+                    "lambda, are pointers too.");
     }
   }
   if (owner == nullptr || owner->freed || !owner->holds(span)) {

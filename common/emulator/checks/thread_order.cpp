@@ -60,8 +60,11 @@ bool ThreadOrder::was_handed_over(const Access& access) const {
   const Time taken_up = std::max({atomic_[thread_], block_atomic_before_barrier_,
                                   std::min(block_atomic_, warp_met_[thread_ / warp_lanes])});
   const auto published = published_.find(block_at(access.time));
-  return taken_up >= block_start_ && taken_up > access.time && published != published_.end() &&
-         access.time < published->second;
+  if (taken_up < block_start_ || published == published_.end()) return false;
+  // The atomic that publishes counts too, so that the last block may reset the counter.
+  const bool is_atomic = access.use == Use::atomic || access.use == Use::swap;
+  const Time time = access.time - (is_atomic ? 1 : 0);
+  return taken_up > time && time < published->second;
 }
 
 std::string ThreadOrder::describe_thread(unsigned thread, Time time) const {

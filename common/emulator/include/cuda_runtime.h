@@ -11,6 +11,7 @@
 #include "emulator/atomics.h"
 #include "emulator/kernel.h"
 #include "emulator/maths.h"
+#include "emulator/sized_copies.h"
 #include "emulator/together.h"
 #else
 #define __host__

@@ -1,5 +1,7 @@
 // A standard send is made synchronous, as MPI allows. A program that needs buffering then stops,
 // whatever the size of its messages.
+#include <cstdio>
+
 #include "mpi/requests.hpp"
 
 using namespace emu;
@@ -8,6 +10,14 @@ namespace {
 
 enum class Mode { standard, synchronous, buffered };
 
+Wait addressed(Wait wait, const char* direction, int peer, int tag) {
+  const std::string rank = peer == MPI_ANY_SOURCE ? "any rank" : "rank " + std::to_string(peer);
+  const std::string label = tag == MPI_ANY_TAG ? "any tag" : "tag " + std::to_string(tag);
+  std::snprintf(wait.envelope.data(), wait.envelope.size(), " (%s %s, %s)", direction, rank.c_str(),
+                label.c_str());
+  return wait;
+}
+
 int start_send(const MpiCall& call, Mode mode, const void* data, int count, MPI_Datatype type,
                int to, int tag, MPI_Comm comm, MPI_Request* request) {
   const auto send = [&] {
@@ -15,15 +25,16 @@ int start_send(const MpiCall& call, Mode mode, const void* data, int count, MPI_
                                                                 request);
   };
   if (to == MPI_PROC_NULL) return send();
-  return start_request({call, false, mode == Mode::standard, bytes_of(count, type)},
-                       {{data, count, type, Use::read}}, request, send);
+  return start_request(
+      addressed({call, false, mode == Mode::standard, bytes_of(count, type)}, "to", to, tag),
+      {{data, count, type, Use::read}}, request, send);
 }
 
 int start_receive(const MpiCall& call, void* data, int count, MPI_Datatype type, int from, int tag,
                   MPI_Comm comm, MPI_Request* request) {
   const auto receive = [&] { return PMPI_Irecv(data, count, type, from, tag, comm, request); };
   if (from == MPI_PROC_NULL) return receive();
-  return start_request({call, false, false, bytes_of(count, type)},
+  return start_request(addressed({call, false, false, bytes_of(count, type)}, "from", from, tag),
                        {{data, count, type, Use::write}}, request, receive);
 }
 

@@ -55,6 +55,7 @@ int wait_by_testing(const MpiCall& call, int count, MPI_Request* requests,
       int complete = 0;
       PMPI_Request_get_status(requests[i], &complete, MPI_STATUS_IGNORE);
       if (complete != 0) continue;
+      wait.envelope = found->second.wait.envelope;
       wait.is_collective |= found->second.wait.is_collective;
       wait.has_standard_send |= found->second.wait.has_standard_send;
     }

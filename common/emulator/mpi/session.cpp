@@ -12,7 +12,29 @@ namespace {
 
 std::optional<Place> started_at;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
+void on_error(MPI_Comm* /*comm*/, int* status, ...) {
+  int error_class = 0;
+  PMPI_Error_class(*status, &error_class);
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  PMPI_Error_string(error_class, text.data(), &length);
+  const char* cause = "";
+  if (error_class == MPI_ERR_TRUNCATE)
+    cause = "The message is longer than the receive allows. Compare the counts and datatypes.";
+  if (error_class == MPI_ERR_RANK)
+    cause =
+        "There is no such rank. At the ends of a chain, use MPI_PROC_NULL. NP= sets how many there "
+        "are.";
+  report(
+      mistake("The MPI call at " + Place::here().text() + " failed: " + text.data() + '.', cause));
+}
+
 int after_start(int status) {
+  MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+  PMPI_Comm_create_errhandler(on_error, &handler);
+  for (MPI_Comm comm : {MPI_COMM_WORLD, MPI_COMM_SELF}) PMPI_Comm_set_errhandler(comm, handler);
+  PMPI_Errhandler_free(&handler);
   PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &all_ranks);
   started_at = Place::here();

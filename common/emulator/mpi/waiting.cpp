@@ -38,11 +38,17 @@ struct {
   std::vector<Position> before;
 } watch;
 
+std::string waits_in(std::size_t rank) {
+  constexpr std::size_t few = 8;  // with more, the envelopes would fill the screen
+  const Wait& wait = watch.all[rank].wait;
+  return wait.call.text() + (watch.all.size() <= few ? wait.envelope.data() : "");
+}
+
 std::string who_waits_where() {
   std::string text;
   for (std::size_t first = 0, end = 0; first < watch.all.size(); first = end) {
-    const std::string call = watch.all[first].wait.call.text();
-    while (end < watch.all.size() && watch.all[end].wait.call.text() == call) ++end;
+    const std::string call = waits_in(first);
+    while (end < watch.all.size() && waits_in(end) == call) ++end;
     text += end == first + 1 ? lab::format(" Rank %zu is in ", first)
                              : lab::format(" Ranks %zu %s %zu are in ", first,
                                            end == first + 2 ? "and" : "to", end - 1);
@@ -57,9 +63,9 @@ std::string who_waits_where() {
   };
   auto culprit = first_where([](const Position& one) { return one.wait.has_standard_send; });
   const char* cause =
-      "A send may wait until its receive has started. Small messages are often buffered, so this "
-      "can work until they grow. Use "
-      "MPI_Sendrecv, or post MPI_Irecv first; and check that the ranks and tags match.";
+      "A send has no receive yet: compare the ranks and tags. Small messages are often buffered, "
+      "so sending first can work until they grow. MPI_Sendrecv, or an MPI_Irecv before the send, "
+      "always works.";
   if (culprit == watch.all.end()) {
     culprit = first_where([](const Position& one) {
       return one.wait.is_collective &&

@@ -24,8 +24,9 @@ struct MpiCall {
 struct Wait {
   MpiCall call;
   bool is_collective = false;
-  bool has_standard_send = false;  // which a real MPI may or may not buffer
-  std::size_t bytes = 0;           // under way; the more there are, the longer the patience
+  bool has_standard_send = false;   // which a real MPI may or may not buffer
+  std::size_t bytes = 0;            // under way; the more there are, the longer the patience
+  std::array<char, 48> envelope{};  // " (to rank 1, tag 0)"
 };
 
 void wait_until(const Wait& wait, const std::function<bool()>& is_over);

@@ -35,6 +35,8 @@ class Rewriter {
       if (tokens_[at - 1].source != "(" && tokens_[at - 1].source != ",") tokens_[at].text.clear();
     } else if (tokens_.spell(at, {"__launch_bounds__", "("})) {
       tokens_.cut(at, tokens_.partner(at + 1) + 1);
+    } else if (is_call_of(at, "cudaMemcpy") || is_call_of(at, "cudaMemcpyAsync")) {
+      tokens_[at].text = word == "cudaMemcpy" ? "emu_sized_memcpy" : "emu_sized_memcpy_async";
     } else if (word == "cudaLaunchKernel") {
       drop_cast(at + 2);
     } else if (tokens_.spell(at, {"<", "<", "<"}) && tokens_[at - 1].source != "operator") {
@@ -42,10 +44,18 @@ class Rewriter {
       return at + 2;
     } else if (tokens_.spell(at, {"return", ";"}) && at < kernel_end_) {
       tokens_[at].text += " ::emu::leave_kernel()";
+    } else if ((word == "__func__" || word == "__FUNCTION__" || word == "__PRETTY_FUNCTION__") &&
+               at < kernel_end_) {
+      tokens_[at].text =
+          '"' + std::string(tokens_[kernel_name_].source) + '"';  // and not the lambda's
     } else if ((word == "asm" || word == "__asm__") && at < device_code_end_) {
       refuse(at, "the emulator does not support inline PTX.");
     }
     return at;
+  }
+
+  bool is_call_of(std::size_t at, std::string_view function) {
+    return tokens_.spell(at, {function, "("}) && tokens_[at - 1].source != "cudaError_t";
   }
 
   [[noreturn]] void refuse(std::size_t at, const char* why) const {
@@ -88,9 +98,40 @@ class Rewriter {
     const std::size_t body = find_body(at);
     if (body == tokens_.size()) return;
     kernel_end_ = device_code_end_ = tokens_.partner(body);
-    tokens_[body].text +=
-        " ::emu::run_kernel(__func__, " + most_threads(at, body) + ", [=]() mutable {";
+    const std::size_t parameters = find_parameters(at, body);
+    kernel_name_ = tokens_[parameters - 1].source == ">" ? tokens_.partner(parameters - 1) - 1
+                                                         : parameters - 1;
+    tokens_[body].text += " ::emu::run_kernel(__func__, " + most_threads(at, body) +
+                          ", [=" + references(parameters) + "]() mutable {";
     tokens_[kernel_end_].text += "); }";
+  }
+
+  // The last opening parenthesis of a kernel's head that belongs to no attribute.
+  std::size_t find_parameters(std::size_t at, std::size_t body) {
+    std::size_t found = at;
+    for (; at < body; ++at) {
+      if (tokens_[at].source != "(") continue;
+      if (tokens_[at - 1].source.substr(0, 2) != "__") found = at;
+      at = tokens_.partner(at);
+    }
+    return found;
+  }
+
+  // A reference parameter must not be copied: a GPU would follow it, to wherever it leads.
+  std::string references(std::size_t parameters) {
+    std::string captures;
+    bool in_default = false;
+    for (std::size_t at = parameters + 1, end = tokens_.partner(parameters); at < end; ++at) {
+      const std::string_view token = tokens_[at].source;
+      if (token == "=" || token == ",") in_default = token == "=";
+      if (token == "<" && !in_default) at = tokens_.partner(at);
+      if (token != "&" || in_default) continue;
+      const bool is_pack = tokens_.spell(at + 1, {".", ".", "."});
+      const std::size_t name =
+          at + (is_pack ? 4 : 1) + (tokens_[at + 1].source == "__restrict__" ? 1 : 0);
+      if (tokens_[name].is_word()) captures += ", &" + tokens_[name].text + (is_pack ? "..." : "");
+    }
+    return captures;
   }
 
   // The first token of the expression that ends with `last`, such as space::kernel<int>.
@@ -131,6 +172,7 @@ class Rewriter {
   }
 
   Tokens tokens_;
+  std::size_t kernel_name_ = 0;
   std::size_t kernel_end_ = 0;
   std::size_t device_code_end_ = 0;
 };

@@ -18,7 +18,7 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 std::size_t end_of_quoted(std::string_view text, std::size_t at) {
   const char quote = text[at++];
   while (at < text.size() && text[at] != quote && text[at] != '\n') at += text[at] == '\\' ? 2 : 1;
-  return at + 1;
+  return at < text.size() && text[at] == quote ? at + 1 : at;
 }
 
 std::size_t end_of_raw_string(std::string_view text, std::size_t quote) {

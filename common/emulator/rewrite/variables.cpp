@@ -82,6 +82,12 @@ std::size_t rewrite_variables(Tokens& tokens, std::size_t qualifier) {
   // The compiler may need the value of a constant, and a kernel may read it where it is.
   const bool is_constant = has("constexpr") || (has("const") && !has("*") &&
                                                 tokens[declaration.names[0] + 1].source == "=");
+  const std::size_t before = declaration.first - 1;
+  if (tokens[before].source == ">" && tokens[tokens.partner(before) - 1].source == "template" &&
+      !has("constexpr")) {
+    throw CannotRewrite(tokens.origin(qualifier) +
+                        ": the emulator does not support variable templates on the device.");
+  }
   if (has("extern") && !is_dynamic) {
     throw CannotRewrite(tokens.origin(qualifier) +
                         ": the emulator does not support extern device variables.");

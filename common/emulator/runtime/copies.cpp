@@ -3,6 +3,7 @@
 #include "runtime/copies.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "checks/allocation.hpp"
 #include "checks/unwritten.hpp"
@@ -27,6 +28,12 @@ Side side_of(const Region& region) {
 constexpr const char* argument_order =
     "The destination comes first, then the source, and the direction must match them.";
 
+struct Room {
+  std::size_t to = SIZE_MAX;
+  std::size_t from = SIZE_MAX;
+};
+thread_local Room room_for_next_copy;
+
 enum class Claim { anywhere, on_host, on_device };
 
 cudaError_t check_end(const char* call, const char* role, const Region& region, Claim claim) {
@@ -39,14 +46,10 @@ cudaError_t check_end(const char* call, const char* role, const Region& region, 
                           "Pitch and width are both in bytes.");
   }
   const Allocation* owner = owner_of(address_of(region.start));
-  if (const auto stray = find_stray(region.hull())) {
-    // CUDA knows the size of its own buffers only.
-    if (owner != nullptr || region.start == nullptr)
-      return refuse_mistake(cudaErrorInvalidValue, call, its + stray->what, stray->cause);
-    if (claim != Claim::on_device)
-      report(mistake(std::string(call) + " at " + Place::here().text() + " overruns: " + its +
-                         stray->what + '.',
-                     stray->cause));
+  // CUDA knows the size of its own buffers only.
+  if (const auto stray =
+          owner != nullptr || region.start == nullptr ? find_stray(region.hull()) : std::nullopt) {
+    return refuse_mistake(cudaErrorInvalidValue, call, its + stray->what, stray->cause);
   }
   const Side side = side_of(region);
   if (claim == Claim::on_device && side == Side::pageable) {
@@ -60,14 +63,27 @@ cudaError_t check_end(const char* call, const char* role, const Region& region, 
   return cudaSuccess;
 }
 
-// CUDA leaves this undefined, and does not refuse it.
-void check_direction(const char* call, const char* role, const Region& region, Claim claim) {
-  if (claim != Claim::on_host || side_of(region) != Side::device) return;
-  report(mistake(std::string(call) + " at " + Place::here().text() +
-                     " has the wrong direction: its " + role + " is " +
-                     describe(*owner_of(address_of(region.start))) +
-                     ", where a host pointer is wanted.",
-                 argument_order));
+// What CUDA leaves undefined, and does not refuse. `room` is what the compiler knows of the size.
+void check_undefined(const char* call, const char* role, const Region& region, Claim claim,
+                     std::size_t room) {
+  const auto complain = [&](const char* fault, const std::string& what, const char* cause) {
+    report(mistake(lab::format("%s at %s %s: its %s is %s.", call, Place::here().text().c_str(),
+                               fault, role, what.c_str()),
+                   cause));
+  };
+  const Span hull = region.hull();
+  if (claim == Claim::on_host && side_of(region) == Side::device) {
+    complain("has the wrong direction",
+             describe(*owner_of(hull.start)) + ", where a host pointer is wanted", argument_order);
+  }
+  if (const auto stray = find_stray(hull)) complain("overruns", stray->what, stray->cause);
+  if (hull.bytes > room) {
+    complain("overruns",
+             lab::format("a host variable or array of %zu bytes, and the copy has %zu", room,
+                         hull.bytes),
+             "The size is for another type or count, or there is an & before what is already a "
+             "pointer.");
+  }
 }
 
 Claim claim_of(cudaMemcpyKind kind, cudaMemcpyKind one_way) {
@@ -108,9 +124,12 @@ Region line(const void* start, std::size_t bytes) { return {start, bytes, 1, byt
 
 }  // namespace
 
+void note_room(std::size_t to, std::size_t from) { room_for_next_copy = {to, from}; }
+
 cudaError_t copy(const char* call, Region to, Region from, cudaMemcpyKind kind,
                  std::optional<cudaStream_t> stream) {
   const Entry entry;
+  const Room room = std::exchange(room_for_next_copy, {});
   Stream* in = find_stream(stream.value_or(nullptr), call);
   if (in == nullptr) return invalid_handle;
   if (kind < 0 || kind > cudaMemcpyDefault) return refuse(cudaErrorInvalidMemcpyDirection);
@@ -119,8 +138,8 @@ cudaError_t copy(const char* call, Region to, Region from, cudaMemcpyKind kind,
   const Claim from_claim = claim_of(kind, cudaMemcpyDeviceToHost);
   if (const cudaError_t status = check_end(call, "destination", to, to_claim)) return status;
   if (const cudaError_t status = check_end(call, "source", from, from_claim)) return status;
-  check_direction(call, "destination", to, to_claim);
-  check_direction(call, "source", from, from_claim);
+  check_undefined(call, "destination", to, to_claim, room.to);
+  check_undefined(call, "source", from, from_claim, room.from);
 
   const Side source = side_of(from);
   const Side destination = side_of(to);

@@ -30,18 +30,22 @@ cudaError_t refuse(cudaError_t error) {
   return last_error = error;
 }
 
+void note_mistake(const std::string& call, const std::string& why, const std::string& cause,
+                  const Place& place) {
+  latest = {call, why, cause, place};
+  if (suspect) return;
+  suspect = [refusal = *latest] {
+    return mistake(
+        refusal.text() + " Nobody checked for that error, so the program went on without it.",
+        refusal.cause +
+            " Check the status of every call, and cudaGetLastError() after every launch.",
+        refusal.place);
+  };
+}
+
 cudaError_t refuse_mistake(cudaError_t error, const std::string& call, const std::string& why,
                            const std::string& cause, const Place& place) {
-  latest = {call, why, cause, place};
-  if (!suspect) {
-    suspect = [refusal = *latest] {
-      return mistake(
-          refusal.text() + " Nobody checked for that error, so the program went on without it.",
-          refusal.cause +
-              " Check the status of every call, and cudaGetLastError() after every launch.",
-          refusal.place);
-    };
-  }
+  note_mistake(call, why, cause, place);
   return last_error = error;
 }
 

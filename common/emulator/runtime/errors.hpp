@@ -27,6 +27,10 @@ cudaError_t refuse(cudaError_t error);
 cudaError_t refuse_mistake(cudaError_t error, const std::string& call, const std::string& why,
                            const std::string& cause, const Place& place = Place::here());
 
+// The same for cudaErrorNotReady, which is not left for cudaGetLastError.
+void note_mistake(const std::string& call, const std::string& why, const std::string& cause,
+                  const Place& place = Place::here());
+
 // Says once more what was wrong with the last such call, for a program that ends with an error.
 void recall_refusal();
 

@@ -15,7 +15,6 @@ struct Event {
   Clock clock = {};
   std::optional<std::chrono::steady_clock::time_point> recorded = {};
   Poll poll = {};
-  Poll timing_poll = {};
 };
 
 std::map<cudaEvent_t, Event> events;
@@ -96,7 +95,11 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                           "Record both events, and create them without cudaEventDisableTiming.");
   }
   // The start may lie in a stream that nobody waits for, and is long past all the same.
-  if (last->timing_poll.query(last->clock) != cudaSuccess) return cudaErrorNotReady;
+  if (!host_has_waited_for(last->clock)) {
+    note_mistake(__func__, "the work before its second event is not finished",
+                 "Call cudaEventSynchronize on that event first.");
+    return cudaErrorNotReady;
+  }
   *milliseconds =
       std::chrono::duration<float, std::milli>(*last->recorded - *first->recorded).count();
   return cudaSuccess;

@@ -1,4 +1,5 @@
 // Allocating, freeing and asking about memory.
+#include "checks/host_code.hpp"
 #include "checks/races.hpp"
 #include "runtime/devices.hpp"
 #include "runtime/errors.hpp"
@@ -20,6 +21,8 @@ std::size_t& bytes_used(Space space, int device) {
 cudaError_t allocate_for(void** pointer, std::size_t bytes, Space space) {
   const Entry entry;
   if (pointer == nullptr) return refuse(cudaErrorInvalidValue);
+  check_host_access({address_of(pointer), sizeof *pointer}, Use::write,
+                    space == Space::pinned ? "cudaMallocHost" : "cudaMalloc");
   if (bytes >= more_than_any_gpu) return refuse(cudaErrorMemoryAllocation);
   std::size_t& used = bytes_used(space, current_device());
   if (used + bytes > memory_limit) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "checks/hooks.hpp"
+#include "checks/kernel_memory.hpp"
 #include "checks/thread_order.hpp"
 #include "checks/unwritten.hpp"
 #include "threads/barrier.hpp"
@@ -31,6 +32,11 @@ void notice_spinning(const void* address, bool changed) {
 template <class T, class Update>
 T update(const char* name, Use use, T* address, const void* return_address, Update next) {
   require_kernel(name);
+  if (thread_stack.holds(address_of(address))) {
+    report_access(
+        use, "a local variable",
+        "Atomics work on global and shared memory only. Each thread has its own local variables.");
+  }
   if (stores_to_compare) compare_stores();
   if (std::string_view(name) == "atomicExch" && find_page(address_of(address)) != nullptr)
     mark_written({address_of(address), sizeof(T)});

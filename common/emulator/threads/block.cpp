@@ -66,8 +66,8 @@ Fiber* make_fiber() {
   const std::size_t stagger = fibers_made++ % 61 * 64;
   fiber->context = {std::allocator_arg, boost::context::protected_fixedsize_stack(stack_bytes),
                     [fiber, stagger](boost::context::fiber&& caller) -> boost::context::fiber {
-                      scheduler = std::move(caller);
                       fiber->stack = {address_of(&caller) - stack_bytes, stack_bytes};
+                      scheduler = std::move(caller);
                       for (;;) {
                         while (started < thread_count && ready_from == ready_to)
                           run_next_thread(*fiber, stagger);

@@ -32,6 +32,10 @@ unsigned atomicCAS(unsigned* address, unsigned expected, unsigned value);
 unsigned long long atomicCAS(unsigned long long* address, unsigned long long expected,
                              unsigned long long value);
 
+// The scope is not checked.
+#define atomicAdd_block atomicAdd
+#define atomicAdd_system atomicAdd
+
 void __threadfence();
 void __threadfence_block();
 void __threadfence_system();

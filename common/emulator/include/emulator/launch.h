@@ -27,4 +27,7 @@ void leave_kernel();
 void* place_variable(const void* initial, size_t bytes, const char* name, Space space);
 void* dynamic_shared_memory();
 
+// The bytes that the two ends of the next copy have, or the largest size_t if unknown.
+void note_room(size_t to, size_t from);
+
 }  // namespace emu
