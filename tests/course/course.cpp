@@ -1,4 +1,6 @@
 // `make check` on solutions, starters and the corpus, on each back end that this machine has.
+#include <algorithm>
+
 #include "support/corpus.hpp"
 #include "support/machine.hpp"
 #include "text/format.hpp"

@@ -1,6 +1,7 @@
 // Runs the cases of tests/findings, whose comments say what the emulator must answer.
 #include <regex>
 #include <sstream>
+#include <utility>
 
 #include "support/catch.hpp"
 #include "support/shell.hpp"

@@ -1,4 +1,6 @@
 // Which back end a command takes.
+#include <algorithm>
+
 #include "support/checkout.hpp"
 #include "support/corpus.hpp"
 
