@@ -88,6 +88,13 @@ std::size_t Tokens::partner(std::size_t index) {
   return size();
 }
 
+std::size_t Tokens::closer(std::size_t index) {
+  const std::size_t other = partner(index);
+  return other > index ? other : size();
+}
+
+std::size_t Tokens::opener(std::size_t index) { return std::min(partner(index), index); }
+
 std::string Tokens::cut(std::size_t first, std::size_t end) {
   std::string text;
   for (std::size_t at = first; at < std::min(end, size()); ++at) {

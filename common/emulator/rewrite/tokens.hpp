@@ -28,9 +28,10 @@ class Tokens {
   // Whether the tokens from `index` on are these.
   bool spell(std::size_t index, std::initializer_list<std::string_view> sources);
 
-  // The other bracket of a pair, forwards or backwards; size() if there is none. Angle brackets
-  // count only where the pair itself is one.
-  std::size_t partner(std::size_t index);
+  // The other bracket of a pair. Angle brackets count only where the pair itself is one. Without
+  // one, `closer` gives size() and `opener` gives `index`, so no scan of broken code turns round.
+  std::size_t closer(std::size_t index);
+  std::size_t opener(std::size_t index);
 
   // Removes the tokens from `first` up to `end`, and returns their text.
   std::string cut(std::size_t first, std::size_t end);
@@ -41,6 +42,8 @@ class Tokens {
   std::string join() const;
 
  private:
+  std::size_t partner(std::size_t index);
+
   std::string_view source_;
   std::vector<Token> tokens_;
   Token nothing_;

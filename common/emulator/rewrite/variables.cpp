@@ -30,16 +30,16 @@ std::size_t read_declarator(Tokens& tokens, std::size_t at, Declaration& declara
   for (; at < tokens.size() && !is_one_of(tokens[at], {"[", "=", ",", ";", ")"}); ++at) {
     if (declaration.names.empty()) declaration.specifiers.push_back(at);
     if (takes_parentheses(tokens[at])) {
-      at = tokens.partner(at + 1);
+      at = tokens.closer(at + 1);
     } else if (is_one_of(tokens[at], {"<", "{"})) {
-      at = tokens.partner(at);
+      at = tokens.closer(at);
     } else if (tokens[at].is_word()) {
       name = at;
     }
   }
   declaration.names.push_back(name);
   for (; at < tokens.size() && !is_one_of(tokens[at], {",", ";"}); ++at) {
-    if (is_one_of(tokens[at], {"(", "[", "{"})) at = tokens.partner(at);
+    if (is_one_of(tokens[at], {"(", "[", "{"})) at = tokens.closer(at);
   }
   return at;
 }
@@ -67,8 +67,8 @@ bool declares_variables(Tokens& tokens, std::size_t qualifier) {
     if (is_one_of(tokens[at], {"[", "=", ",", ";", "{"})) return !tokens.spell(at, {"[", "["});
     if (tokens[at].source == "operator") return false;
     if (tokens[at].source == "(") return tokens[at + 1].source == "*";
-    if (takes_parentheses(tokens[at])) at = tokens.partner(at + 1);
-    if (tokens[at].source == "<") at = tokens.partner(at);
+    if (takes_parentheses(tokens[at])) at = tokens.closer(at + 1);
+    if (tokens[at].source == "<") at = tokens.closer(at);
   }
   return false;
 }
@@ -83,7 +83,7 @@ std::size_t rewrite_variables(Tokens& tokens, std::size_t qualifier) {
   const bool is_constant = has("constexpr") || (has("const") && !has("*") &&
                                                 tokens[declaration.names[0] + 1].source == "=");
   const std::size_t before = declaration.first - 1;
-  if (tokens[before].source == ">" && tokens[tokens.partner(before) - 1].source == "template" &&
+  if (tokens[before].source == ">" && tokens[tokens.opener(before) - 1].source == "template" &&
       !has("constexpr")) {
     throw CannotRewrite(tokens.origin(qualifier) +
                         ": the emulator does not support variable templates on the device.");
@@ -98,7 +98,7 @@ std::size_t rewrite_variables(Tokens& tokens, std::size_t qualifier) {
                   {"__shared__", "__constant__", "__managed__", "__device__", "static", "extern"}))
       tokens[at].text.clear();
     if (tokens[at].source == "alignas")
-      tokens.cut(at, tokens.partner(at + 1) + 1);  // places start on a page
+      tokens.cut(at, tokens.closer(at + 1) + 1);  // places start on a page
   }
   tokens[declaration.first].text.insert(0, is_dynamic ? "typedef " : "static ");
   if (is_constant) return declaration.semicolon;
