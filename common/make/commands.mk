@@ -72,7 +72,7 @@ all: ## build the starters and the solutions, or one exercise with EX=
 	+@$(if $(exercise),$(call build_answer,$(backend)),$(build) $(if $(SOLUTION),$(side),everything))
 
 run: all ## run it once: EX= [NP=] [ARGS=]
-	@$(say_why)
+	@$(or $(say_why),$(if $(BACKEND)$(SLURM_JOB_ID),,echo "A GPU answers$(comma) so this runs on it."))
 	@$(at_root) set -f && $(call launch,$(exercise),$(program)) $$ARGS
 
 check: export LAB_REPEAT_COMMAND = $(strip make check $(chosen) \

@@ -7,7 +7,7 @@ constexpr unsigned warp = 0xffffffff;
 
 template <int Side>
 __global__ void transpose(int* matrix) {
-  __shared__ int tile[Side][Side + 1], bias;
+  __shared__ int tile[Side][Side + 1], bias;  // NOLINT(readability-isolate-declaration)
   if (threadIdx.x + threadIdx.y == 0) bias = 100;
   tile[threadIdx.y][threadIdx.x] = matrix[threadIdx.y * Side + threadIdx.x];
   __syncthreads();

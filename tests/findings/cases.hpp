@@ -52,6 +52,6 @@ inline cudaStream_t new_stream(unsigned flags = cudaStreamNonBlocking) {
 }
 
 // Keeps a value from being optimised away.
-inline void use(int value) { asm volatile("" : : "r"(value)); }
+__host__ __device__ inline void use(int value) { asm volatile("" : : "r"(value)); }
 
 [[maybe_unused]] static __global__ void fill(int* values) { values[threadIdx.x] = 1; }

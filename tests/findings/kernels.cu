@@ -155,7 +155,8 @@ CASE(shared_memory_left_from_another_block) { short_fill<<<2, n>>>(); }
 
 // finds: bytes 128..131 of the __shared__ variable `small`, which has 128 bytes
 __global__ void small_tile() {
-  __shared__ int small[32], next[32];
+  __shared__ int small[32];
+  __shared__ int next[32];
   next[threadIdx.x % 32] = 1;
   small[threadIdx.x] = 1;  // <-
 }

@@ -12,6 +12,7 @@
 
 #include <stdlib.h>  // NOLINT(modernize-deprecated-headers): before <new>, which clang wraps
 
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -22,3 +23,7 @@
 // What clang turns <<< >>> into, depending on whether it finds a toolkit.
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+
+// Of the C library, clang lets a kernel call only the functions that it has built in.
+extern "C" __device__ void* malloc(size_t);
+extern "C" __device__ void sincosf(float, float*, float*);

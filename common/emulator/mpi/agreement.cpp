@@ -33,7 +33,8 @@ void judge(const std::vector<Collective>& all) {
     Finding finding =
         mistake("The ranks disagree on a collective. Rank 0 of the communicator calls " +
                     side(first) + lab::format(", and rank %zu calls ", rank) + side(other) + '.',
-                same_call ? "All ranks must give the same root, count and datatype. If they do, one has skipped an earlier collective."
+                same_call ? "All ranks must give the same root, count and datatype. If they do, "
+                            "one has skipped an earlier collective."
                           : "Some ranks skip a collective. Every rank of the communicator must "
                             "call the same ones in the same order.",
                 (first_has_left ? other : first).call.place);
