@@ -1,4 +1,3 @@
 # MPI+CUDA Lab. `make help` lists the commands.
 ROOT := .
 include common/make/commands.mk
-include common/make/maintain.mk

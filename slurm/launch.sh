@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # launch.sh RANKS PROGRAM [ARGUMENT...]
-# Starts the ranks with the launcher that belongs to MPICXX, or with MPIEXEC if that is set.
-# Inside a Slurm job, Open MPI's and MPICH's launchers place them on the job's nodes.
+# Starts the ranks with MPIEXEC, else in a job with the site's launcher, else with the one that
+# belongs to MPICXX. Inside a Slurm job, Open MPI's and MPICH's launchers use the job's nodes.
 set -euo pipefail
 ranks=$1
 shift
@@ -10,6 +10,7 @@ refuse() {
   echo "$1" >&2
   exit 2
 }
+default() { [[ -v $1 ]] || export "$1=$2"; }
 
 # Outside a job every rank is a process on this machine, so a slip of the finger would swamp it.
 most=64
@@ -18,18 +19,20 @@ if [[ ! $ranks =~ ^[1-9][0-9]{0,5}$ ]] || ((ranks > most)); then
   refuse "NP must be a whole number from 1 to $most, not \"$ranks\"."
 fi
 
-if [[ -n ${MPIEXEC:-} ]]; then
-  read -ra launcher <<<"$MPIEXEC"
-else
+read -ra launcher <<<"${MPIEXEC:-${SLURM_JOB_ID:+${LAB_JOB_LAUNCHER:-}}}"
+if ((${#launcher[@]} == 0)); then
   # mpicxx.mpich goes with mpiexec.mpich, in the same folder.
   wrapper=$(command -v "${MPICXX:-mpicxx}" || true)
   name=${wrapper##*/}
   launcher=("${wrapper%/*}/mpiexec${name#"${name%%.*}"}")
   [[ -x ${launcher[0]} || -z ${SLURM_JOB_ID:-} ]] || launcher=(srun)
+  [[ -x ${launcher[0]} || -n ${SLURM_JOB_ID:-} || $ranks != 1 ]] || launcher=() # a Cray's login node
 fi
-command -v "${launcher[0]}" >/dev/null || refuse "Cannot find ${launcher[0]}. Set MPIEXEC to your MPI's launcher."
-
-default() { [[ -v $1 ]] || export "$1=$2"; }
+if ((${#launcher[@]} > 0)); then
+  command -v "${launcher[0]}" >/dev/null ||
+    refuse "Cannot find ${launcher[0]}. Set MPIEXEC to your MPI's launcher, or use \`make submit\`."
+  launcher+=(-n "$ranks")
+fi
 
 # Open MPI 4 (OMPI_) and 5 (PRTE_); other MPIs ignore these.
 default OMPI_ALLOW_RUN_AS_ROOT 1 # containers
@@ -40,8 +43,22 @@ default OMPI_MCA_hwloc_base_binding_policy none # a rank's host threads need mor
 default PRTE_MCA_hwloc_default_binding_policy none
 default OMPI_MCA_orte_execute_quiet 1 # the program has already said why it failed
 default OMPI_MCA_odls_base_sigkill_timeout 0
-((ranks <= $(nproc))) || default OMPI_MCA_mpi_yield_when_idle 1
+((ranks <= $(nproc) * ${SLURM_JOB_NUM_NODES:-1})) || default OMPI_MCA_mpi_yield_when_idle 1
 default OPENBLAS_NUM_THREADS 1 # the emulator's cuBLAS; the ranks already fill the cores
 
+if [[ -n ${SLURM_JOB_ID:-} ]]; then
+  export SLURM_EXPORT_ENV=ALL # also after sbatch --export=NONE
+  if [[ ${launcher[0]##*/} == srun ]]; then
+    default SLURM_KILL_BAD_EXIT 1
+    [[ -z ${SLURM_CPUS_PER_TASK:-} ]] || default SRUN_CPUS_PER_TASK "$SLURM_CPUS_PER_TASK"
+  else
+    # An mpiexec starts one task on each node, whose children are the ranks. That task needs all of
+    # its node's GPUs, and MPICH must not replace their numbers with those of the first node.
+    unset SLURM_GPUS_PER_TASK SLURM_TRES_PER_TASK
+    default HYDRA_ENV none
+  fi
+fi
+
+[[ -z ${LAB_SHOW_LAUNCHER:-} ]] || echo "Starting the ranks with: ${launcher[*]}"
 export LAB_RANKS=$ranks
-exec "${launcher[@]}" -n "$ranks" "$@" </dev/null
+exec "${0%/*}/../common/causes/explain.sh" "${launcher[@]}" "$@" </dev/null

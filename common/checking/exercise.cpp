@@ -8,6 +8,7 @@
 
 #include "backend/backend.hpp"
 #include "checking/findings_file.hpp"
+#include "checking/scaling_file.hpp"
 #include "checking/watchdog.hpp"
 #include "device/binding.hpp"
 #include "ranks/collectives.hpp"
@@ -22,6 +23,7 @@ constexpr const char* common_usage =
     "  --check          give the verdict; with --result FILE also as JSON, with --brief as one "
     "row\n"
     "  --bench          time it against the hardware's limit\n"
+    "  --scaling FILE   add the run's time to this CSV file\n"
     "  --seed N         repeat the inputs of an earlier run\n"
     "  --time-limit S   seconds for each case\n";
 
@@ -30,6 +32,7 @@ struct Options {
   bool bench = false;
   bool brief = false;
   std::string result_file;
+  std::string scaling_file;
   std::string findings_file;  // the emulator writes it, and a check on the GPU reads it
   std::chrono::seconds time_limit{};
 };
@@ -62,8 +65,9 @@ void report(const Failure& failure) {
   save_result();
   if (!verdict.judged()) {
     const std::string where = failure.fault == Fault::machine ? " (" + origin(failure) + ")" : "";
-    std::fprintf(stderr, "%s%s: %s\n%s\n", verdict.exercise.c_str(), where.c_str(),
-                 failure.what.c_str(), failure.cause.c_str());
+    const std::string way_out = where.empty() ? failure.cause + '\n' : wrapped(failure.cause, 2);
+    std::fprintf(stderr, "%s%s: %s\n%s", verdict.exercise.c_str(), where.c_str(),
+                 failure.what.c_str(), way_out.c_str());
   } else if (options.check) {
     std::fputs(as_text(verdict).c_str(), stdout);
   } else {
@@ -90,6 +94,8 @@ void read_options(Arguments& arguments) {
     options.brief = arguments.flag("--brief");
     options.result_file = arguments.option("--result").value_or("");
     options.findings_file = arguments.option("--findings").value_or("");
+  } else {
+    options.scaling_file = arguments.option("--scaling").value_or("");
   }
   if (!emulated() && !options.findings_file.empty())
     verdict.findings = load_findings(options.findings_file);
@@ -182,6 +188,10 @@ void begin_case(const std::string& label) {
   verdict.last_case = label;
   ++verdict.cases;
   reset_watchdog();
+}
+
+void report_time(double seconds) {
+  if (rank() == 0 && !options.scaling_file.empty()) add_scaling_row(options.scaling_file, seconds);
 }
 
 Random case_random() { return Random(verdict.seed).fork(verdict.cases); }

@@ -38,6 +38,9 @@ Random case_random();
 // For a driver that does not call lab::bind_to_gpu.
 void name_device(const std::string& name);
 
+// The time of a run on all ranks, for `make sweep`. Call it after lab::bind_to_gpu.
+void report_time(double seconds);
+
 // What this run cannot check. A pass shows it.
 void add_caveat(const std::string& text);
 

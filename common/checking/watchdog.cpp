@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "backend/backend.hpp"
+#include "causes/causes.hpp"
 #include "ranks/world.hpp"
 #include "status/ending.hpp"
 #include "status/failure.hpp"
@@ -40,11 +41,16 @@ std::atomic<int> caught_signal{0};
 [[noreturn]] void report_crash(int signal) {
   stop_backend_checks();
   const bool bad_address = signal == SIGSEGV || signal == SIGBUS;
+  const std::string where = whereabouts();
+  // The emulator names a device pointer in MPI before it can crash.
+  const std::string misuse =
+      where.rfind("in MPI_", 0) == 0 && !emulated()
+          ? cause("not-cuda-aware") + " Otherwise, a count is larger than its buffer."
+          : "Host code, or an MPI without CUDA support, used a device pointer, a null pointer, or "
+            "memory past the end of an array.";
   fail_in_turn({Fault::crash,
-                format("The program crashed (%s) %s.", strsignal(signal), whereabouts().c_str()),
-                bad_address ? "Host code, or an MPI without CUDA support, used a device pointer, a "
-                              "null pointer, or memory past the end of an array."
-                            : ""});
+                format("The program crashed (%s) %s.", strsignal(signal), where.c_str()),
+                bad_address ? misuse : ""});
 }
 
 [[noreturn]] void report_hang(std::chrono::seconds limit) {

@@ -29,8 +29,13 @@ int require_gpus() {
 void bind_to_gpu() {
   int local_rank = 0;
   MPI_CHECK(MPI_Comm_rank(node_comm(), &local_rank));
-  const int device = local_rank % require_gpus();
-  require(cudaSetDevice(device), format("Cannot open GPU %d", device));
+  const int gpus = require_gpus();
+  cudaError_t status = cudaErrorDevicesUnavailable;
+  for (int tried = 0; tried < gpus && status == cudaErrorDevicesUnavailable; ++tried) {
+    status = cudaSetDevice((local_rank + tried) % gpus);
+    static_cast<void>(cudaGetLastError());  // a GPU that was taken is not the learner's error
+  }
+  require(status, "Cannot open " + (gpus == 1 ? "the GPU" : format("any of %d GPUs", gpus)));
   bound = gather_all(my_placement());
 }
 

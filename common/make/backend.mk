@@ -4,14 +4,22 @@
 build_backend := $(or $(BACKEND),$(if $(nvcc_program),gpu,emulator))
 backend := $(build_backend)
 
+# A sweep becomes a job wherever a Slurm answers.
+ifeq ($(filter sweep,$(goals))$(SLURM_JOB_ID),sweep)
+  sweep_in_job := $(shell timeout 20 scontrol ping >/dev/null 2>&1 && echo yes)
+endif
+
 ifeq ($(BACKEND),)
-  ifneq ($(filter run check demo bench setup test,$(MAKECMDGOALS)),)
-    # In a job, a missing GPU is a mistake in the job script, which the GPU's program will name.
-    has_gpu := $(or $(SLURM_JOB_ID),$(shell $(at_root) common/make/probe/gpu_answers.sh $(BUILD) 2>/dev/null && echo yes))
-    ifeq ($(has_gpu),)
+  # In a job, a missing GPU is a mistake in the job script, which the GPU's program will name.
+  ifneq ($(and $(SLURM_JOB_ID),$(filter run check job sweep demo bench,$(goals)))$(sweep_in_job)$(filter submit,$(goals)),)
+    backend := gpu
+  else ifneq ($(filter run check job sweep demo bench setup test,$(goals)),)
+    driver_says := $(shell $(at_root) common/make/probe/gpu_answers.sh $(BUILD) 2>/dev/null && echo yes)
+    ifneq ($(driver_says),yes)
       backend := emulator
       why_emulator := No GPU answers
-    else ifeq ($(nvcc_program)$(SLURM_JOB_ID)$(filter demo setup,$(MAKECMDGOALS)),)
+      export LAB_WHY_NO_GPU := $(driver_says)
+    else ifeq ($(nvcc_program)$(filter demo setup,$(goals)),)
       backend := emulator
       why_emulator := There is a GPU but no nvcc
     else
@@ -21,7 +29,7 @@ ifeq ($(BACKEND),)
 
   # Outside a job, the emulator joins a check or a benchmark on the GPU if it can be built.
   ifeq ($(backend)$(SLURM_JOB_ID),gpu)
-    ifneq ($(filter check bench,$(MAKECMDGOALS)),)
+    ifneq ($(filter check bench,$(goals)),)
       with_emulator := $(shell $(setup) --check emulator && echo yes)
     endif
   endif

@@ -19,7 +19,7 @@ exercises solutions: $$(call programs_in,$$@)
 # The stamp holds the toolchain's id and is touched only when that changes.
 stamp := $(out)/toolchain
 $(stamp): $(if $(filter $(toolchain_id),$(shell cat $(stamp) 2>/dev/null)),,always)
-	@mkdir -p $(@D) && echo $(toolchain_id) >$@
+	@mkdir -p $(@D) && $(or $(try_toolchain),:) && echo $(toolchain_id) >$@
 
 compile = $(call say,compile $<) $(cxx) $(compile_flags) -MMD -MP -c $< -o $@
 link = $(call say,link $(@:$(out)/%=%)) $(cxx) $(filter %.o,$^) $(filter %.a,$^) $(link_flags) -o $@
@@ -55,6 +55,9 @@ $(in_folders): %: $(out)/% always
 ifeq ($(BACKEND),emulator)
   include common/emulator/emulator.mk
   -include tools/tools.mk
+else
+  $(out)/tools/doctor/probes/kernel: %: %.cu.o
+	$(link) -lcublas
 endif
 -include tests/tests.mk
 -include $(shell find $(out) -name programs -prune -o -name '*.d' -print 2>/dev/null)

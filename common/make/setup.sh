@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what this machine lacks for the groups named: course, cuda, emulator, test, lint, mpich.
+# Installs what this machine lacks for the groups named: course, cuda, emulator, test, lint, mpich, slurm.
 # After --check it installs nothing, and its status says whether all is there.
 # It leaves alone whatever is there. Root gets apt's packages; anyone else gets conda-forge's, in
 # .lab/env, or else apt's through sudo.
@@ -83,6 +83,13 @@ for group in "$@"; do
     mpich) # a second MPI for the tests, which only apt can put beside the first
       have mpicxx.mpich || ((${#apt[@]} == 0 || EUID != 0)) || from_apt+=(mpich libmpich-dev)
       ;;
+    slurm) # the practice cluster, which says what it lacks. A real cluster's Slurm is left alone.
+      if ((${#apt[@]} > 0)) && [[ $EUID -eq 0 || " $(id -nG) " == *' sudo '* ]]; then
+        have sbatch || from_apt+=(slurm-wlm)
+        PATH=$PATH:/usr/sbin:/sbin have ip || from_apt+=(iproute2)
+        [[ -n ${MODULESHOME:-} || -e /usr/share/lmod || -e /usr/share/modules ]] || from_apt+=(lmod)
+      fi
+      ;;
     *)
       echo "setup: there is no group \"$group\"" >&2
       exit 2
@@ -105,7 +112,7 @@ fi >&2
 
 if ((${#from_apt[@]} > 0)); then
   "${apt[@]}" apt-get -qq update
-  "${apt[@]}" DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
+  "${apt[@]}" DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends --no-remove \
     "${from_apt[@]}" >/dev/null
 fi
 if ((${#from_conda[@]} > 0)); then

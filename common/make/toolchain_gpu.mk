@@ -30,3 +30,6 @@ endif
 unfinished_flags := -diag-suppress 177,550 $(unused_warnings:%=-Xcompiler %)
 
 compile_cu = $(compile)
+
+# Compilers that do not go together fail once, with the reason, and not once for each file.
+try_toolchain = common/causes/explain.sh $(cxx) -x cu -M /dev/null >/dev/null

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "causes/causes.hpp"
 #include "status/check.hpp"
 #include "status/failure.hpp"
 #include "status/whereabouts.hpp"
@@ -30,13 +31,30 @@ void on_mpi_error(MPI_Comm* /*comm*/, int* status, ...) {
   check_mpi(*status, Call{subject.c_str(), {}});
 }
 
+// The first of these variables that is set, as a number.
+int launchers_number(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const char* value = std::getenv(name)) return std::atoi(value);
+  }
+  return 0;
+}
+
 // The launcher of another MPI starts copies that each believe they are alone.
 void require_launched_ranks() {
-  const char* asked = std::getenv("LAB_RANKS");
-  if (asked == nullptr || asked == std::to_string(world.size)) return;
-  fail({Fault::machine, format("%s ranks were started, but MPI connected %d.", asked, world.size),
-        "The launcher belongs to another MPI than the program was built with. Set MPIEXEC to the "
-        "one that goes with MPICXX."});
+  // An mpiexec in a job is itself started by srun, so it comes first. A shell from `srun --pty`
+  // has the variables of a step, but what is typed there is one process.
+  int started = launchers_number({"LAB_RANKS", "OMPI_COMM_WORLD_SIZE", "PMI_SIZE"});
+  if (started == 0 && std::getenv("SLURM_PTY_PORT") == nullptr)
+    started = launchers_number({"SLURM_STEP_NUM_TASKS"});
+  if (world.size > 1 || started <= 1) return;
+
+  // The first copy's exit makes most launchers end the others before they repeat it.
+  if (launchers_number({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) > 0)
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+  fail({Fault::machine,
+        format("%d ranks were started, but MPI connected 1: each is a lone copy of rank 0.",
+               started),
+        cause("wrong-launcher")});
 }
 
 }  // namespace

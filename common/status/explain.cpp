@@ -1,59 +1,22 @@
 #include "status/explain.hpp"
 
-#include <cstdlib>
-
 #include "backend/backend.hpp"
+#include "causes/causes.hpp"
 #include "text/format.hpp"
 
 namespace lab {
 namespace {
 
-std::string missing_gpu_advice() {
-  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  if (std::getenv("SLURM_JOB_ID") != nullptr) {
-    return "This Slurm job has no GPU. Ask for one with --gres=gpu:1, in a partition that has "
-           "GPUs.";
-  }
-  if (visible != nullptr) {
-    return format("CUDA_VISIBLE_DEVICES is \"%s\", which names no GPU of this machine. Unset it.",
-                  visible);
-  }
-  return "On a cluster's login node, submit a job with: sbatch job.sbatch";
-}
-
-std::string driver_advice() {
-  int driver = 0;
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    return "No NVIDIA driver is loaded. " + missing_gpu_advice();
-  }
-  return format(
-      "The driver supports CUDA %d and the program was built with CUDA %d. "
-      "Build with an older toolkit, or have the driver updated.",
-      driver / 1000, CUDART_VERSION / 1000);
-}
-
 // Empty for an error that the machine is not to blame for.
 std::string machine_advice(cudaError_t status) {
-  switch (status) {
-    case cudaErrorNoDevice:
-      return missing_gpu_advice();
-    case cudaErrorInsufficientDriver:
-      return driver_advice();
-    case cudaErrorStubLibrary:
-      return "The toolkit's stub of libcuda was loaded. Take its stubs folder out of "
-             "LD_LIBRARY_PATH.";
-    case cudaErrorSystemDriverMismatch:
-      return "The driver was updated while its old kernel module runs. The machine needs a reboot.";
-    case cudaErrorDevicesUnavailable:
-      return "The GPU is in exclusive or prohibited compute mode and is taken. Run one rank per "
-             "GPU.";
-    case cudaErrorNoKernelImageForDevice:
-    case cudaErrorUnsupportedPtxVersion:
-      return "The program was not built for this GPU. Build with its compute capability, such as "
-             "CUDA_ARCH=90; `nvidia-smi --query-gpu=compute_cap --format=csv` shows it.";
-    default:
-      return {};
-  }
+  Surroundings around = surroundings();
+  around.runtime = CUDART_VERSION;
+  cudaDriverGetVersion(&around.driver);
+  int mode = cudaComputeModeDefault;
+  if (status == cudaErrorDevicesUnavailable)
+    cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0);
+  around.prohibited = mode == cudaComputeModeProhibited;
+  return cause_of_cuda_error(status, around);
 }
 
 const char* likely_mistake(cudaError_t status) {

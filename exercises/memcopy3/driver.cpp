@@ -145,6 +145,7 @@ void run(lab::Arguments& arguments) {
   begin(n, chunks, iterations);
   const double seconds = slowest_rank([&] { return work.pipelined(chunks, iterations); });
   lab::print_once(format("total : %.6f%s\n", seconds, lab::time_label().c_str()));
+  lab::report_time(seconds);
   if (sweep) print_sweep(work, n, iterations);
 }
 

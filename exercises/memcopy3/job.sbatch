@@ -1,15 +1,16 @@
 #!/bin/bash
-# Run `make`, then `sbatch job.sbatch`, in this folder. The output goes to memcopy3.oJOBID.
-# Add what your cluster needs to the command, as in: sbatch -p gpu -A ACCOUNT job.sbatch
+# Submit it with `sbatch job.sbatch`. Slurm reads the #SBATCH lines up to the first command, and
+# options on sbatch's command line override them. docs/jobs.md has more.
 #SBATCH --job-name=memcopy3
-#SBATCH --output=%x.o%j
+#SBATCH --output=%x.o%j       # memcopy3.oJOBID, in the folder where you submit
 #SBATCH --nodes=1
-#SBATCH --ntasks-per-node=1
+#SBATCH --ntasks-per-node=1   # a task is an MPI rank
 #SBATCH --cpus-per-task=2
-#SBATCH --gres=gpu:1
-#SBATCH --mem=4G
-#SBATCH --time=00:05:00
+#SBATCH --gres=gpu:1          # GPUs on each node; without this line, none
+#SBATCH --mem=4G              # on each node
+#SBATCH --time=00:05:00       # short jobs start sooner
 
-# Both start one rank for each task of the job. The job fails if the check does.
-make run ARGS="20 10"
-make check
+# The job starts in that folder too, but runs a copy of this script, so $0 is of no use.
+# This loads the site's modules, builds, and starts the program with one rank for each task, as
+# `srun ./memcopy3` would. Then it checks the program. The job fails if the last command does.
+make job EX=memcopy3 SOLUTION=0

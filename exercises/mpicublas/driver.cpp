@@ -72,6 +72,7 @@ void run_distributed(std::size_t n) {
   lab::print_once(format("%s: %.2f GFlop/s, %.3f msec%s, verified\n", title.c_str(),
                          2e-9 * static_cast<double>(n * n * n) / seconds, seconds * 1e3,
                          lab::time_label().c_str()));
+  lab::report_time(seconds);
   if (lab::any_gpu_is_shared() && !lab::emulated())
     lab::print_once("Ranks share a GPU, so this time says nothing about scaling.\n");
 }

@@ -1,2 +1,3 @@
 mpicublas.ranks := 4
+mpicublas.scaling := strong
 mpicublas.libraries := -lcublas

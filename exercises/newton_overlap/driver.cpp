@@ -221,6 +221,7 @@ void run(lab::Arguments& arguments) {
                                   lab::counted(lab::host_threads(), "host thread").c_str()));
   if (lab::emulated()) {
     const double seconds = lab::max_over_ranks(work.ring());
+    lab::report_time(seconds);
     return lab::print_once(format("residual : %.6e\ntotal : %.6f%s\n", work.residual(), seconds,
                                   lab::time_label().c_str()));
   }
@@ -228,6 +229,7 @@ void run(lab::Arguments& arguments) {
       lab::medians_in_turn(3, {[&] { return work.ring(); }, [&] { return work.plain(); }});
   const double ring = lab::max_over_ranks(t[0]);
   const double plain = lab::max_over_ranks(t[1]);
+  lab::report_time(ring);
   lab::print_once(format("residual : %.6e\nplain : %.6f\ntotal : %.6f\nspeed-up : %.2f\n",
                          work.residual(), plain, ring, plain / ring));
 }

@@ -4,7 +4,7 @@
 code_folders := $(wildcard common exercises slurm solutions tests tools)
 sources := $(filter-out $(foreach name,$(course),exercises/$(name)/$(name).cu),\
   $(shell find $(code_folders) -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu'))
-scripts := .ci/run $(shell find $(code_folders) -name '*.sh' -o -name '*.sbatch')
+scripts := .ci/run job.sbatch $(shell find $(code_folders) -name '*.sh' -o -name '*.sbatch')
 tidied := $(patsubst %,$(out)/tidy/%.ok,$(filter-out %.hpp %.h,$(sources)))
 
 lint: lint_layout lint_scripts lint_starters $(tidied)
@@ -17,7 +17,7 @@ lint_layout:
 	@clang-format --dry-run --Werror $(sources)
 
 lint_scripts:
-	@shellcheck $(scripts)
+	@shellcheck -x $(scripts)
 
 lint_starters: $(fresh_starters)
 	@for name in $(course); do \

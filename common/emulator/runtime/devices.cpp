@@ -45,8 +45,9 @@ std::bitset<most_devices> peers_of(int device) { return peers[device]; }
 using namespace emu;
 
 cudaError_t cudaGetDeviceCount(int* count) {
+  const Entry entry;
   *count = device_count();
-  return cudaSuccess;
+  return *count > 0 ? cudaSuccess : refuse(cudaErrorNoDevice);
 }
 
 cudaError_t cudaGetDevice(int* device) {
@@ -70,7 +71,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   const Entry entry;
   if (!exists(device)) return refuse(cudaErrorInvalidDevice);
   *properties = common_properties();
-  properties->uuid.bytes[15] = static_cast<char>(device);
+  const std::size_t label = std::hash<std::string>()(device_label(device));
+  std::memcpy(properties->uuid.bytes + sizeof label, &label, sizeof label);
   properties->pciBusID = device;
   return cudaSuccess;
 }

@@ -4,6 +4,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
+#include <vector>
 
 #include "checking/arguments.hpp"
 #include "checks/kernel_memory.hpp"
@@ -23,13 +25,28 @@ int setting(const std::string& name, int fallback, int least, int most) {
   }
 }
 
-const int gpus = setting("GPUS", 1, 1, most_devices);
+// In a job, Slurm lists the GPUs that it has given.
+std::vector<std::string> name_gpus() {
+  std::vector<std::string> names(setting("GPUS", 0, 1, most_devices));
+  for (std::size_t gpu = 0; gpu < names.size(); ++gpu) names[gpu] = std::to_string(gpu);
+  if (!names.empty()) return names;
+  if (std::getenv("SLURM_JOB_ID") == nullptr) return {"0"};
+  const char* given = std::getenv("CUDA_VISIBLE_DEVICES");
+  std::istringstream list(given != nullptr ? given : "");
+  for (std::string name; names.size() < most_devices && std::getline(list, name, ',');)
+    names.push_back(name);
+  if (names.empty() && setting("GPUS_NEED_GRES", 0, 0, 1) == 0) return {"0"};
+  return names;
+}
+
+const std::vector<std::string> gpus = name_gpus();
 const int cuda_aware = setting("CUDA_AWARE", 1, 0, 1);
 const int time_limit = setting("TIME_LIMIT", 0, 1, 86400);
 
 }  // namespace
 
-int device_count() { return gpus; }
+int device_count() { return static_cast<int>(gpus.size()); }
+const std::string& device_label(int device) { return gpus[device]; }
 bool mpi_takes_device_memory() { return cuda_aware == 1; }
 int time_limit_seconds() { return time_limit; }
 

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace emu {
 
-// From LAB_GPUS, LAB_CUDA_AWARE and LAB_TIME_LIMIT. A bad value ends the program with status 2.
+// From LAB_GPUS (else the job's GPUs), LAB_CUDA_AWARE and LAB_TIME_LIMIT. A bad value ends the
+// program with status 2.
 int device_count();
+const std::string& device_label(int device);  // the same in every process of a node
 bool mpi_takes_device_memory();
 int time_limit_seconds();  // 0 for none
 

@@ -1,0 +1,1 @@
+memcopy3.scaling := weak

@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# Reads a site file, whose format is in docs/sites.md. For other scripts to source.
+
+course_root=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
+site_variables=(MPICXX CXX NVCC CUDA_HOME CUDA_ARCH CXXFLAGS LDFLAGS BACKEND)
+
+# site_form KEY gives the pattern of its values, and the same in words. Fails for an unknown key.
+site_form() {
+  case $1 in
+    partition | account | reservation | constraint | qos | gpu_type)
+      pattern=$'^[^[:space:]$"\'\\]+$' words='one word'
+      ;;
+    gpu_request)
+      pattern='^(gres|gpus-per-node|gpus-per-task|none)$'
+      words='gres, gpus-per-node, gpus-per-task or none'
+      ;;
+    gpus_per_node) pattern='^[1-9][0-9]?$' words='a whole number from 1 to 99' ;;
+    sbatch_options) pattern='^-' words='options of sbatch, such as --exclusive' ;;
+    modules | module_path | module_init | launcher) pattern=. ;;
+    *) pattern=. && [[ " ${site_variables[*]} " == *" ${1^^} "* ]] ;;
+  esac
+}
+
+site_error() {
+  printf '%s\n' "$1" >&2
+  return 2
+}
+
+# find_site [NAME_OR_PATH] sets site_file. With no name, that is site.conf or the generic site.
+find_site() {
+  local wanted=${1/#\~\//$HOME/} sites=$course_root/slurm/sites shipped
+  if [[ -z $wanted ]]; then
+    site_file=$course_root/site.conf
+    [[ -e $site_file ]] || site_file=$sites/generic.conf
+    return
+  fi
+  for site_file in "$wanted" "$course_root/$wanted" "$sites/$wanted.conf" "$sites/${wanted,,}.conf"; do
+    [[ ! -f $site_file ]] || { site_file=$(realpath -- "$site_file") && return; }
+  done
+  shipped=$(basename -s .conf "$sites"/*.conf | xargs)
+  site_error "SITE: there is no file \"$wanted\", and no site of that name among: $shipped."
+}
+
+read_site_line() {
+  local form='^(export[[:space:]]+)?([[:alpha:]_][[:alnum:]_-]*)[[:space:]]*=[[:space:]]*(.*[^[:space:]])?[[:space:]]*$'
+  [[ $line =~ $form ]] || site_error "$at: expected KEY = VALUE, not \"${line:0:60}\"." || return
+  local exported=${BASH_REMATCH[1]} key=${BASH_REMATCH[2]//-/_} value=${BASH_REMATCH[3]} pattern words
+  [[ $value != \"*\" && $value != \'*\' ]] || value=${value:1:-1}
+  if [[ -n $exported ]]; then
+    site_exports+=("$key=$value")
+    return
+  fi
+  key=${key,,}
+  site_form "$key" || site_error "$at: there is no setting \"$key\"; docs/sites.md lists them. \
+For a variable of the environment, write: export NAME = VALUE" || return
+  [[ -n $value ]] || return 0
+  [[ -z ${site[$key]:-} ]] || site_error "$at: $key is set twice." || return
+  [[ $value =~ $pattern ]] || site_error "$at: $key must be $words, not \"$value\"." || return
+  site[$key]=$value
+}
+
+# read_site [NAME_OR_PATH] fills `site` by lower-case key, and the list `site_exports`.
+read_site() {
+  find_site "${1:-}" || return
+  declare -gA site=()
+  site_exports=()
+  (($(wc -c <"$site_file") <= 65536)) || site_error "$site_file: a site file is at most 64 KiB." || return
+  local line at number=0
+  while IFS= read -r line; do
+    number=$((number + 1))
+    at=$site_file:$number
+    [[ -z $line ]] || read_site_line || return
+  done < <(plain_lines "$site_file" | sed -E 's/^[[:space:]]+//; s/(^|[[:space:]])#.*//')
+}
+
+# A text file without a BOM or DOS line ends, and with its last line ended.
+plain_lines() { sed $'1s/^\xef\xbb\xbf//; s/\r$//; $a\\' "$1"; }

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Opens a shell on a GPU node, with the site's options. Takes NODES, GPUS, NP and MINUTES.
+set -euo pipefail
+# shellcheck source=slurm/allocation.sh
+source "${0%/*}/allocation.sh"
+
+need_slurm salloc
+[[ -z ${SLURM_JOB_ID:-} ]] || refuse "This already is job $SLURM_JOB_ID. Leave it first, with exit."
+[[ ${MINUTES:=30} =~ ^[1-9][0-9]{0,3}$ ]] || refuse "MINUTES must be a whole number from 1 to 9999, not \"$MINUTES\"."
+read_site "${SITE:-}"
+[[ -n ${NP:-} ]] || : "${GPUS:=1}"
+plan_allocation
+[[ ${allocation[*]} == *--gres* ]] || read -ra allocation <<<"${allocation[*]} $(gpu_options 1)"
+mapfile -t from_site < <(site_options '' | xargs -r printf '%s\n')
+forget_make
+unset EX SOLUTION LAB_SITE_LOADED
+
+echo "Asking for a shell on a GPU node, for $MINUTES minutes. Leave it with exit."
+# An interactive step holds none of the job's resources, so srun still works inside it.
+exec salloc --job-name=shell --time="$MINUTES" --cpus-per-task=2 --mem=8G "${from_site[@]}" \
+  "${allocation[@]}" srun --interactive --preserve-env --pty "${SHELL:-bash}"
