@@ -3,6 +3,7 @@
 # Says why the job waits, shows its output as it comes, and succeeds if the job does.
 set -euo pipefail
 job=$1 output=$2
+never='it can never start, since its size or time is outside the limits of its partition or QOS'
 
 trap 'printf "\nJob %s goes on, and writes %s\nTo cancel it: scancel %s\n" "$job" "$output" "$job"; exit 130' INT TERM
 
@@ -12,9 +13,7 @@ why_pending() {
     Priority) echo "other jobs are ahead of it" ;;
     Reservation*) echo "its reservation has not begun, or is full" ;;
     ReqNodeNotAvail* | Nodes*) echo "the nodes that it needs are down or reserved; see sinfo" ;;
-    Partition*Limit | PartitionConfig | *PerJob* | QOSMin*)
-      echo "it will never start, since its size or time is outside the limits. Cancel it: scancel $job"
-      ;;
+    Partition*Limit | PartitionConfig | *PerJob* | QOSMin*) echo "$never" ;;
     Partition*) echo "its partition is closed for now" ;;
     QOS* | Assoc*) echo "you or your account have reached a limit; \`squeue --me\` shows your other jobs" ;;
     JobHeld*) echo "it is held; try: scontrol release $job" ;;
@@ -52,6 +51,7 @@ until [[ $state =~ ^(COMPLETED|FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|.*_FAIL|DE
   if [[ $state == PENDING && $reason != "$told" && $reason != None ]]; then
     echo "Job $job is pending ($reason): $(why_pending "$reason")."
     told=$reason
+    [[ $(why_pending "$reason") != "$never" ]] || { scancel "$job" && state=CANCELLED; }
   fi
   show_output
 done

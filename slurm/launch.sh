@@ -54,7 +54,12 @@ if [[ -n ${SLURM_JOB_ID:-} ]]; then
   else
     # An mpiexec starts one task on each node, whose children are the ranks. That task needs all of
     # its node's GPUs, and MPICH must not replace their numbers with those of the first node.
-    unset SLURM_GPUS_PER_TASK SLURM_TRES_PER_TASK
+    if [[ -n ${SLURM_GPUS_PER_TASK:-} ]]; then
+      fewest=$(tr , '\n' <<<"${SLURM_TASKS_PER_NODE:-1}" | sort -n | head -n 1) # as in 2(x3),1
+      fewest=${fewest%%[^0-9]*}
+      export SLURM_GPUS_PER_NODE=$((fewest * ${SLURM_GPUS_PER_TASK##*:}))
+      unset SLURM_GPUS_PER_TASK SLURM_TRES_PER_TASK
+    fi
     default HYDRA_ENV none
   fi
 fi

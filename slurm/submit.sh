@@ -18,11 +18,14 @@ if [[ -n $program ]]; then
   cp -p "$program" "$LAB_PROGRAM"
 fi
 
-cd "$folder"
-if ! job=$("$course_root/common/causes/explain.sh" sbatch --parsable --export=ALL \
+status=0
+if job=$(cd "$folder" && "$course_root/common/causes/explain.sh" sbatch --parsable --export=ALL \
   --output="$name.o%j" "${allocation[@]}" <<<"$text"); then
-  [[ -z $program ]] || (cd "$course_root" && rm "$LAB_PROGRAM")
-  exit 1
+  job=${job%%;*} # a cluster's name may follow
+  slurm/follow.sh "$job" "$(realpath "$folder")/$name.o$job" || status=$?
+else
+  status=1
 fi
-job=${job%%;*} # a cluster's name may follow
-exec "$course_root/slurm/follow.sh" "$job" "$PWD/$name.o$job"
+# After Ctrl-C the job goes on, and needs its copy.
+[[ -z $program ]] || ((status > 1)) || rm -f "$LAB_PROGRAM"
+exit $status

@@ -97,11 +97,9 @@ MPICH_GPU_SUPPORT_ENABLED=1 needs Cray's GTL library in the program. Load the GP
 module, and build with MPICXX=CC.
 
 [wrong-launcher]
-seen: appears to have been direct launched using "srun"
-seen: launched via srun, but
-seen: PMI_Init returned
-seen: PMI2_Init failed
-seen: PMPI_Init_thread: Other MPI error
+seen: An error occurred in MPI_Init
+seen: Fatal error in internal_Init
+seen: Fatal error in PMPI_Init
 seen: Invalid MPI type
 seen: Cannot create context for mpi/
 The launcher does not belong to the MPI that the program was built with. Use that MPI's own mpiexec,

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # explain.sh COMMAND...
-# Runs COMMAND. If its standard error gives away an entry of causes.inc, that is explained at the end.
-set -uo pipefail
+# Runs COMMAND. If its standard error gives away an entry of causes.inc, that is explained at the end,
+# and a failure gets status 3, for the machine.
+set -u
 
 watch_errors() {
   local line name sign
@@ -9,7 +10,7 @@ watch_errors() {
   while IFS= read -r line; do
     case $line in
       //* | *causes[\(\"] | '') ;;
-      \[*) name=$line ;;
+      \[*) name=${line:1:-1} ;;
       'seen: '*) name_of[${line#seen: }]=$name ;;
       *) text[$name]+="  $line"$'\n' ;;
     esac
@@ -25,6 +26,11 @@ watch_errors() {
   for name in "${!found[@]}"; do
     printf 'Likely cause:\n%s' "${text[$name]}"
   done
+  unset 'found[not-cuda-aware]' # the learner can mend that one
+  ((${#found[@]} == 0))
 }
 
-{ "$@" 2>&1 >&3 3>&- | watch_errors >&2; } 3>&1
+exec 3>&1
+"$@" 2>&1 >&3 3>&- | watch_errors >&2
+status=("${PIPESTATUS[@]}")
+exit $((status[0] != 0 && status[1] != 0 ? 3 : status[0]))

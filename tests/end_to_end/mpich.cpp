@@ -1,19 +1,10 @@
 // The build, the harness and the emulator under a second MPI.
-#include "support/catch.hpp"
-#include "support/shell.hpp"
+#include "support/mpich.hpp"
 
 TEST_CASE("MPICH builds and runs, and another MPI's launcher is caught", "[mpich]") {
-  if (shell("command -v mpicxx.mpich && command -v mpiexec.openmpi").status != 0) {
-    SKIP("Debian's MPICH and Open MPI are not both installed");
-  }
-  const std::string folder = built("mpich");
-  const std::string drill = folder + "/emulator/tests/drill/drill";
-  const std::string ranks = folder + "/emulator/tests/conformance/ranks";
-  const Outcome build = shell(
-      "make -j2 -f common/make/build.mk BACKEND=emulator MPICXX=mpicxx.mpich CXXFLAGS=-O0 BUILD=" +
-      folder + " " + drill + " " + ranks);
-  INFO(build.output);
-  REQUIRE(build.status == 0);
+  NEED_BOTH_MPIS();
+  const std::string drill = built_with_mpich("tests/drill/drill");
+  const std::string ranks = built_with_mpich("tests/conformance/ranks");
 
   const std::string check =
       " MPICXX=mpicxx.mpich timeout 60 slurm/launch.sh 3 " + drill + " --check";
@@ -35,4 +26,11 @@ TEST_CASE("MPICH builds and runs, and another MPI's launcher is caught", "[mpich
   const Outcome mixed = shell("MPIEXEC=mpiexec.openmpi" + check);
   CHECK(mixed.status == 3);
   CHECK_THAT(mixed.output, ContainsSubstring("3 ranks were started, but MPI connected 1"));
+
+  // Without `make`, whose launcher says how many ranks there should be.
+  const Outcome by_hand = shell("mpiexec.mpich -n 3 " + built("solutions/hello/hello"));
+  CHECK(by_hand.status != 0);
+  CHECK_THAT(by_hand.prose(), ContainsSubstring("3 ranks were started, but MPI connected 1") &&
+                                  ContainsSubstring("that MPI's own mpiexec") &&
+                                  !ContainsSubstring("Hello"));
 }

@@ -58,7 +58,7 @@ TEST_CASE("a missing GPU is not the learner's fault") {
     INFO(outcome.output);
     CHECK(outcome.status == 3);
     CHECK(outcome.count("There is no GPU to use") == 1);
-    CHECK(outcome.count("CUDA_VISIBLE_DEVICES is \"\"") == 1);
+    CHECK(outcome.count(has_gpu() ? "CUDA_VISIBLE_DEVICES is \"\"" : "`make submit`") == 1);
     CHECK(outcome.count("FAIL") == 0);
   }
 }

@@ -1,5 +1,5 @@
-// A copy of the tree, with what is already built, and with fresh starters whatever a learner did to
-// the real ones.
+// A copy of the tree, with what is already built, and with fresh starters and no site, whatever a
+// learner did to the real one.
 #pragma once
 
 #include "support/machine.hpp"
@@ -7,21 +7,26 @@
 class Checkout : public Scratch {
  public:
   Checkout() {
-    std::string script = "to=" + quote(*this / "") +
-                         "; cp -a Makefile common exercises solutions slurm tools \"$to\"" +
-                         " && mkdir \"$to/build\" && tar -C " + built("", ".") +
-                         " -c --exclude answers --exclude tests --exclude tidy --exclude mpich "
-                         "--format=posix emulator" +
-                         (has_nvcc() ? " gpu" : "") + " | tar -C \"$to/build\" -x" +
-                         " && { [ ! -d .lab/env ] || { mkdir \"$to/.lab\" && ln -s "
-                         "\"$PWD/.lab/env\" \"$to/.lab\"; }; }";
-    for (const std::string& name : course()) {
-      script += " && cp " + built("starters/" + name + ".cu") += " \"$to/exercises/" + name + "\"";
-    }
-    REQUIRE(::shell(script).status == 0);
+    const std::string script = "set -e; to=" + quote(*this / "") +
+                               " built=" + quote(built("", ".")) +
+                               " gpu=" + (has_nvcc() ? "gpu" : "") + R"sh(
+      cp -a Makefile job.sbatch common exercises solutions slurm tools "$to"
+      mkdir -p "$to/build" "$to/.lab" "$built/host"
+      tar -C "$built" -c --exclude answers --exclude tests --exclude tidy --exclude mpich \
+        --exclude '*.job.*' --format=posix emulator host $gpu | tar -C "$to/build" -x
+      [ ! -d .lab/env ] || ln -s "$PWD/.lab/env" "$to/.lab"
+      for starter in "$built"/emulator/starters/*.cu; do
+        cp "$starter" "$to/exercises/$(basename "$starter" .cu)"
+      done
+      cd "$to"
+      rm -f */*/*.o[0-9]* */*/*-sweep.*
+      sed -i '/# from the site file$/d' job.sbatch slurm/*.sbatch */*/job.sbatch)sh";
+    const Outcome outcome = ::shell(script);
+    INFO(outcome.output);
+    REQUIRE(outcome.status == 0);
   }
 
   Outcome make(const std::string& words, const std::string& variables = "") const {
-    return shell("unset BUILD; " + variables + " make " + words);
+    return shell("unset BUILD LAB_SITE_LOADED; " + variables + " make " + words);
   }
 };

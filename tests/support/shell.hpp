@@ -14,7 +14,8 @@ struct Outcome {
   int count(const std::string& text) const;
 };
 
-// Runs `command` in sh, without the settings of an outer make or Slurm job, with MPI on loopback.
+// Runs `command` in sh, without the settings of an outer make, site or Slurm job, with MPI on
+// loopback, and with no real cluster in reach.
 Outcome shell(const std::string& command);
 
 // The same for many commands, as many at a time as there are cores.

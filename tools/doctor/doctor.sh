@@ -24,8 +24,7 @@ if [[ -z $facts && -z $LAB_DOCTOR_SCRIPT ]]; then
 fi
 
 doctor=$BUILD/host/doctor
-if ! errors=$(common/make/host_program.sh "$doctor" tools/doctor/judge/*.cpp common/causes/causes.cpp \
-  common/text/format.cpp 2>&1); then
+if ! errors=$(tools/doctor/build.sh "$BUILD" 2>&1); then
   [[ -z $facts ]] || cat "$facts"
   printf '\nPROBLEM  There is no working C++17 compiler, so the facts above could not be judged.\n'
   printf '  Load a compiler module, or install g++ 9 or newer. The attempt said:\n%s\n' "$(head -n 5 <<<"$errors")"

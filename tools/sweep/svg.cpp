@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "sweep.hpp"
@@ -27,12 +28,16 @@ std::string label(double x, double y, const std::string& text, const char* style
 
 }  // namespace
 
-// The rank counts usually double, so their axis is logarithmic.
+// The rank counts usually double, so both axes are logarithmic and the ideal is a straight line.
 std::string as_svg(const Sweep& sweep) {
-  const double step = std::exp2(std::ceil(std::log2(sweep.top() / 8)));
-  const double top = step * std::ceil(sweep.top() / step);
+  double least = 1;
+  for (const Run& run : sweep.runs) least = std::min(least, sweep.speed_up(run));
+  const auto bottom = static_cast<int>(std::floor(std::log2(least)));
+  const int top = std::max(1, static_cast<int>(std::ceil(std::log2(sweep.top()))));
   const double doublings = std::log2(sweep.ideal(sweep.runs.back()));
-  const auto y = [&](double speed_up) { return lower - speed_up / top * (lower - upper); };
+  const auto y = [&](double speed_up) {
+    return lower - (std::log2(speed_up) - bottom) / (top - bottom) * (lower - upper);
+  };
   const auto x = [&](const Run& run) {
     const double share = doublings > 0 ? std::log2(sweep.ideal(run)) / doublings : 0.5;
     return left + 20 + share * (right - left - 40);
@@ -45,9 +50,10 @@ std::string as_svg(const Sweep& sweep) {
   svg += label(left, 54, format("speed-up over NP=%d:", sweep.runs[0].ranks), "");
   svg += label(left + 150, 54, "● measured", "fill='#0b62a4'") +
          label(left + 250, 54, "- - ideal", "fill='#777'");
-  for (int line = 0; line * step <= top; ++line) {
-    svg += format("<path d='M%.1f %.1fH%.1f' stroke='#ddd'/>\n", left, y(line * step), right);
-    svg += label(left - 8, y(line * step) + 4, format("%g", line * step), "text-anchor='end'");
+  for (int power = bottom; power <= top; ++power) {
+    const double line = std::exp2(power);
+    svg += format("<path d='M%.1f %.1fH%.1f' stroke='#ddd'/>\n", left, y(line), right);
+    svg += label(left - 8, y(line) + 4, format("%.4g", line), "text-anchor='end'");
   }
   std::string ideal;
   std::string measured;

@@ -32,6 +32,7 @@ std::vector<std::string> name_gpus() {
   if (!names.empty()) return names;
   if (std::getenv("SLURM_JOB_ID") == nullptr) return {"0"};
   const char* given = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (given == nullptr) given = std::getenv("SLURM_JOB_GPUS");  // after --gpu-bind=none
   std::istringstream list(given != nullptr ? given : "");
   for (std::string name; names.size() < most_devices && std::getline(list, name, ',');)
     names.push_back(name);

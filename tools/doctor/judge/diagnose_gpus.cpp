@@ -104,6 +104,8 @@ void diagnose_gpus(const Facts& facts, Diagnoses& found) {
     diagnose_sharing(facts, found);
   } else if (!wants_emulator(facts) && facts.has("driver_status")) {
     found.push_back(diagnose_absence(facts));
+  } else if (facts.has("job") && !facts.has("job_gpus")) {
+    found.push_back({false, "This job uses the emulator.", lab::cause("no-gres")});
   }
 }
 
