@@ -7,6 +7,7 @@ source "${0%/*}/load_site.sh"
 
 load() {
   load_site "${LAB_SITE:-}" || return
+  export LAB_SITE_FILE=$site_file
   [[ $site_file != "$course_root/site.conf" || -n ${SLURM_JOB_ID:-} ]] || "$course_root/slurm/apply_site.sh"
 }
 

@@ -2,6 +2,10 @@
 .PHONY: submit job shell sweep site doctor cluster
 
 export BUILD NODES GPUS RANKS MINUTES
+ifdef LAB_SITE_FILE
+  # SITE as typed may be relative to this folder, and these go on in another.
+  submit shell sweep doctor: override export SITE := $(value LAB_SITE_FILE)
+endif
 ifneq ($(and $(ANSWER),$(filter submit sweep,$(goals))),)
   $(error ANSWER does not work with make $(goals). Copy that file over the exercise's own)
 endif
