@@ -16,6 +16,7 @@ forget_make
 unset EX SOLUTION LAB_SITE_LOADED
 
 echo "Asking for a shell on a GPU node, for $MINUTES minutes. Leave it with exit."
-# An interactive step holds none of the job's resources, so srun still works inside it.
+# An interactive step holds none of the job's resources, so srun still works inside it. Open MPI
+# takes a step's id to mean that srun started the program, which would break a plain ./hello.
 exec salloc --job-name=shell --time="$MINUTES" --cpus-per-task=2 --mem=8G "${from_site[@]}" \
-  "${allocation[@]}" srun --interactive --preserve-env --pty "${SHELL:-bash}"
+  "${allocation[@]}" srun --interactive --preserve-env --pty env -u SLURM_STEP_ID -u SLURM_STEPID "${SHELL:-bash}"

@@ -90,13 +90,15 @@ TEST_CASE("make, sbatch and make submit follow a site with a real module", "[slu
     constraint = emulated
     reservation = class
     gpu_request = gpus-per-task
-    launcher = site-srun)");
+    launcher = site-srun
+)");
   const Outcome all = cluster.login(R"sh(
     unset SITE; unset -f module
     modules=${SLURM_CONF%/*}/modules # Lmod takes no spaces
     mkdir -p "$modules/tools" && cp -r bin "$modules/.." && chmod +x "$modules"/../bin/*
     echo "prepend_path('PATH', '$modules/../bin')" >"$modules/tools/1.0.lua"
     sed -i "s|/tmp/lab-cluster-modules|$modules|" ours.conf
+    echo "export WERROR = $WERROR" >>ours.conf # or the bare job would build everything again
     scontrol create reservation reservation=class users="$(id -un)" starttime=now duration=20 nodes=ALL
     cd solutions/get_gpu_info
     echo @one-off; make submit SITE=../../ours.conf NODES=2 GPUS=2; squeue -h -t all -j 1 -o '%P %v %f'

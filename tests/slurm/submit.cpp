@@ -42,6 +42,7 @@ TEST_CASE("a waiting job is explained, survives Ctrl-C, and runs what was submit
   NEED_CLUSTER();
   const Outcome all = Cluster().login(R"sh(
     hog=$(sbatch --parsable --nodes=2 --gres=gpu:2 -o /dev/null --wrap 'sleep 200')
+    when 'squeue -h -t running | grep .'
     cd exercises/hello
     cp ../../solutions/hello/hello.cu .
     set -m # each command gets a process group, as at a terminal
