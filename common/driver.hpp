@@ -6,6 +6,7 @@
 #include "checking/compare.hpp"
 #include "checking/exercise.hpp"
 #include "checking/gpu_work.hpp"
+#include "checking/technique_run.hpp"
 #include "device/binding.hpp"
 #include "device/capacity.hpp"
 #include "lab.hpp"

@@ -39,4 +39,4 @@ plan_allocation() {
 }
 
 # A job inherits the environment, where these would pass for the settings of its own make.
-forget_make() { unset MAKEFLAGS MAKELEVEL MAKEOVERRIDES NODES GPUS NP JOB LAB_GPUS LAB_SITE; }
+forget_make() { unset MAKEFLAGS MAKELEVEL MAKEOVERRIDES NODES GPUS NP JOB SELECT LAB_GPUS LAB_SITE; }

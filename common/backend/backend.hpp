@@ -15,7 +15,7 @@ T sized(T on_gpu, T on_emulator) {
   return emulated() ? on_emulator : on_gpu;
 }
 
-// From here on, the emulator's findings go to lab::fail.
+// From here on, the emulator's findings go to lab::fail, and NVTX ranges to the timeline.
 void start_backend();
 void stop_backend_checks();
 

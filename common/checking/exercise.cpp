@@ -9,6 +9,7 @@
 #include "backend/backend.hpp"
 #include "checking/findings_file.hpp"
 #include "checking/scaling_file.hpp"
+#include "checking/trace_file.hpp"
 #include "checking/watchdog.hpp"
 #include "device/binding.hpp"
 #include "ranks/collectives.hpp"
@@ -23,7 +24,9 @@ constexpr const char* common_usage =
     "  --check          give the verdict; with --result FILE also as JSON, with --brief as one "
     "row\n"
     "  --bench          time it against the hardware's limit\n"
+    "  --technique N    check the values, then judge the technique N times and count\n"
     "  --scaling FILE   add the run's time to this CSV file\n"
+    "  --trace FILE     record a timeline for `make trace`; with --select FILE only some ranges\n"
     "  --seed N         repeat the inputs of an earlier run\n"
     "  --time-limit S   seconds for each case\n";
 
@@ -31,8 +34,11 @@ struct Options {
   bool check = false;
   bool bench = false;
   bool brief = false;
+  int technique_times = 0;
   std::string result_file;
   std::string scaling_file;
+  std::string trace_file;
+  timeline::Selection selection;
   std::string findings_file;  // the emulator writes it, and a check on the GPU reads it
   std::chrono::seconds time_limit{};
 };
@@ -82,13 +88,17 @@ void write_commands(const std::string& program) {
   const std::string seed = std::to_string(verdict.seed);
   const char* repeat = std::getenv("LAB_REPEAT_COMMAND");
   const char* hint = std::getenv("LAB_HINT_COMMAND");
+  const char* trace = std::getenv("LAB_TRACE_COMMAND");
   verdict.repeat_command =
       repeat != nullptr ? repeat + (" SEED=" + seed) : program + " --check --seed " + seed;
   verdict.hint_command = hint != nullptr ? hint : "";
+  verdict.trace_command = trace != nullptr ? trace : "";
 }
 
 void read_options(Arguments& arguments) {
-  options.check = arguments.flag("--check");
+  if (const auto times = arguments.option("--technique"))
+    options.technique_times = static_cast<int>(whole_number("--technique", *times, 1, 1000));
+  options.check = arguments.flag("--check") || options.technique_times > 0;
   options.bench = !options.check && arguments.flag("--bench");
   if (options.check) {
     options.brief = arguments.flag("--brief");
@@ -96,6 +106,9 @@ void read_options(Arguments& arguments) {
     options.findings_file = arguments.option("--findings").value_or("");
   } else {
     options.scaling_file = arguments.option("--scaling").value_or("");
+    options.trace_file = arguments.option("--trace").value_or("");
+    if (const auto file = tracing() ? arguments.option("--select") : std::nullopt)
+      options.selection = timeline::Selection(*file);
   }
   if (!emulated() && !options.findings_file.empty())
     verdict.findings = load_findings(options.findings_file);
@@ -116,7 +129,7 @@ void judge_speed(const Exercise& exercise) {
     verdict.speed = {std::nullopt, "that needs a GPU"};
     return;
   }
-  if (!verdict.passed()) return;
+  if (!verdict.correct()) return;
   begin_case("the timed runs");
   if (!any_gpu_is_shared()) {
     verdict.speed = exercise.speed(MPI_COMM_WORLD);
@@ -126,10 +139,33 @@ void judge_speed(const Exercise& exercise) {
   }
 }
 
+void judge_technique(const Exercise& exercise) {
+  const bool is_for_findings = emulated() && !options.findings_file.empty();
+  if (exercise.technique == nullptr) {
+    verdict.technique.note = "this exercise has no technique check";
+  } else if (verdict.correct() && !is_for_findings) {
+    verdict.technique = exercise.technique();
+  }
+}
+
+// Shows whether this machine gives a steady verdict.
+void count_techniques(const Exercise& exercise) {
+  int counts[3] = {};  // by status
+  for (int time = 0; time < options.technique_times; ++time) {
+    judge_technique(exercise);
+    ++counts[static_cast<int>(verdict.technique.status)];
+  }
+  print_once(format("%s: technique passed %d, failed %d, not judged %d. The last: %s\n",
+                    exercise.name, counts[1], counts[2], counts[0],
+                    verdict.technique.note.c_str()));
+}
+
 void check(const Exercise& exercise) {
   exercise.check();
   expect_nothing_left();
+  if (options.technique_times > 0) return count_techniques(exercise);
   judge_speed(exercise);
+  judge_technique(exercise);
   barrier();
   if (rank() != 0) return;
   note_device();
@@ -192,6 +228,14 @@ void begin_case(const std::string& label) {
 
 void report_time(double seconds) {
   if (rank() == 0 && !options.scaling_file.empty()) add_scaling_row(options.scaling_file, seconds);
+}
+
+bool tracing() { return !options.trace_file.empty(); }
+
+void trace(const std::function<void()>& run) {
+  note_device();
+  save_trace(options.trace_file, verdict.exercise + ": " + verdict.last_case, verdict.device,
+             options.selection, run);
 }
 
 Random case_random() { return Random(verdict.seed).fork(verdict.cases); }

@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <string>
 
 #include "checking/arguments.hpp"
@@ -24,6 +25,9 @@ struct Exercise {
 
   // Prints rows with lab::print_bench_row. One rank.
   void (*bench)() = nullptr;
+
+  // Called last in a check, so that nothing is attached to a timed run. See lab::judge_technique.
+  Technique (*technique)() = nullptr;
 };
 
 // A driver's whole main: reads the command line and runs, checks or benchmarks.
@@ -40,6 +44,12 @@ void name_device(const std::string& name);
 
 // The time of a run on all ranks, for `make sweep`. Call it after lab::bind_to_gpu.
 void report_time(double seconds);
+
+// Whether `run` is to call lab::trace, in place of its timed runs.
+bool tracing();
+
+// Records the current case for `make trace`. On all ranks, `run` calls lab::watched once.
+void trace(const std::function<void()>& run);
 
 // What this run cannot check. A pass shows it.
 void add_caveat(const std::string& text);

@@ -18,6 +18,17 @@ std::string findings_text(const Verdict& verdict) {
                 findings.summary.c_str(), findings.details.c_str());
 }
 
+std::string technique_text(const Verdict& verdict) {
+  const Technique& technique = verdict.technique;
+  if (technique.status == Technique::Status::not_judged)
+    return "not judged: " + technique.note + '\n';
+  const char* basis = verdict.emulated ? "on the modelled timeline" : "on the GPU's timeline";
+  if (technique.status == Technique::Status::pass)
+    return "PASS  " + technique.note + (verdict.emulated ? " (modelled)\n" : "\n");
+  return format("FAIL  %s\n", basis) + wrapped(technique.note + '\n' + technique.advice + '\n', 4) +
+         describe_failure(verdict, 4);
+}
+
 std::string machine(const Verdict& verdict) {
   return verdict.emulated ? "emulator" : verdict.device;
 }
@@ -41,18 +52,21 @@ std::string describe_failure(const Verdict& verdict, std::size_t indent) {
 std::string as_text(const Verdict& verdict) {
   const std::string device = machine(verdict).empty() ? "" : machine(verdict) + ", ";
   std::string text = verdict.exercise + " (" + device + counted(verdict.ranks, "rank") + ")\n";
-  if (verdict.passed()) {
+  if (verdict.correct()) {
     text += "  correct    PASS  " + counted(verdict.cases, "case") + '\n';
     text += wrapped(verdict.caveat, 4) + findings_text(verdict);
-    text += "  technique  not judged: there are no technique checks\n";
-    return text + "  speed      " + speed_text(verdict.speed) + '\n';
+    text += "  technique  " + technique_text(verdict);
+    text += "  speed      " + speed_text(verdict.speed) + '\n';
+    if (verdict.passed()) return text;
+    if (!verdict.trace_command.empty()) text += "See it: " + verdict.trace_command + '\n';
+  } else {
+    text += "  correct    FAIL  ";
+    text += verdict.failure ? verdict.last_case
+                            : "the GPU gave the right values, but the emulator found a mistake";
+    text += '\n' + describe_failure(verdict, 4) + findings_text(verdict);
+    text += "  technique  not judged until the result is correct\n";
+    text += "  speed      not judged until the result is correct\n";
   }
-  text += "  correct    FAIL  ";
-  text += verdict.failure ? verdict.last_case
-                          : "the GPU gave the right values, but the emulator found a mistake";
-  text += '\n' + describe_failure(verdict, 4) + findings_text(verdict);
-  text += "  technique  not judged until the result is correct\n";
-  text += "  speed      not judged until the result is correct\n";
   if (!verdict.hint_command.empty()) text += "Next: " + verdict.hint_command + "      ";
   return text + "Repeat: " + verdict.repeat_command + '\n';
 }

@@ -7,6 +7,7 @@
 
 #include "checking/tasks.hpp"
 #include "status/failure.hpp"
+#include "timeline/technique.hpp"
 
 namespace lab {
 
@@ -37,13 +38,16 @@ struct Verdict {
   std::optional<Failure> failure;
   std::optional<Task> open_task;
   std::optional<Findings> findings;
+  Technique technique;
   Speed speed;
   std::string hint_command;  // empty where hints do not apply
+  std::string trace_command;
   std::string repeat_command;
 
   // A bad argument or machine says nothing about the answer.
   bool judged() const { return !failure || exit_status(failure->fault) == 1; }
-  bool passed() const { return !failure && !(findings && findings->status == "fail"); }
+  bool correct() const { return !failure && !(findings && findings->status == "fail"); }
+  bool passed() const { return correct() && technique.status != Technique::Status::fail; }
 };
 
 // The open task and, of a failure in this process: what happened, where, and the likely cause.

@@ -10,22 +10,10 @@
 namespace lab {
 namespace {
 
-std::string quoted(std::string_view text) {
-  std::string json = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ') {
-      json += format("\\u%04x", letter);
-    } else {
-      json += letter;
-    }
-  }
-  return json + '"';
-}
-
 std::string object(std::initializer_list<std::pair<const char*, std::string>> members) {
   std::string json;
   for (const auto& [name, value] : members) {
-    json += (json.empty() ? "{" : ", ") + quoted(name) + ": " + value;
+    json += (json.empty() ? "{" : ", ") + json_string(name) + ": " + value;
   }
   return json + '}';
 }
@@ -52,52 +40,59 @@ const char* fault_name(Fault fault) {
 
 std::string findings_json(const std::optional<Findings>& findings) {
   if (!findings) return "null";
-  return object({{"status", quoted(findings->status)},
-                 {"note", quoted(findings->summary)},
+  return object({{"status", json_string(findings->status)},
+                 {"note", json_string(findings->summary)},
                  {"failure", findings->failure_json}});
+}
+
+std::string technique_json(const Technique& technique) {
+  constexpr const char* statuses[] = {"not_judged", "pass", "fail"};
+  return object({{"status", json_string(statuses[static_cast<int>(technique.status)])},
+                 {"note", json_string(technique.note)},
+                 {"advice", json_string(technique.advice)}});
 }
 
 }  // namespace
 
 std::string failure_json(const Verdict& verdict) {
-  if (!verdict.failure) return verdict.passed() ? "null" : verdict.findings->failure_json;
+  if (!verdict.failure) return verdict.correct() ? "null" : verdict.findings->failure_json;
   const Failure& failure = *verdict.failure;
   const bool located = failure.where.file != nullptr;
   return object({
-      {"kind", quoted(fault_name(failure.fault))},
-      {"case", quoted(verdict.last_case)},
-      {"what", quoted(failure.what)},
-      {"cause", quoted(failure.cause)},
+      {"kind", json_string(fault_name(failure.fault))},
+      {"case", json_string(verdict.last_case)},
+      {"what", json_string(failure.what)},
+      {"cause", json_string(failure.cause)},
       {"rank", std::to_string(rank())},
-      {"host", quoted(host_name())},
-      {"file", located ? quoted(failure.where.name()) : "null"},
+      {"host", json_string(host_name())},
+      {"file", located ? json_string(failure.where.name()) : "null"},
       {"line", located ? std::to_string(failure.where.line) : "null"},
       {"open_task", verdict.open_task ? std::to_string(verdict.open_task->number) : "null"},
   });
 }
 
 std::string as_json(const Verdict& verdict) {
-  const char* correct = verdict.passed() ? "pass" : "fail";
+  const char* correct = verdict.correct() ? "pass" : "fail";
   const auto& share = verdict.speed.share;
-  const bool measured = verdict.passed() && share && std::isfinite(*share);
+  const bool measured = verdict.correct() && share && std::isfinite(*share);
   const std::string json = object({
-      {"format", quoted("mpi-cuda-lab/result")},
+      {"format", json_string("mpi-cuda-lab/result")},
       {"version", "1"},
-      {"exercise", quoted(verdict.exercise)},
-      {"backend", quoted(verdict.emulated ? "emulator" : "gpu")},
-      {"device", quoted(verdict.device)},
+      {"exercise", json_string(verdict.exercise)},
+      {"backend", json_string(verdict.emulated ? "emulator" : "gpu")},
+      {"device", json_string(verdict.device)},
       {"ranks", std::to_string(verdict.ranks)},
       {"seed", std::to_string(verdict.seed)},
       {"passed", verdict.passed() ? "true" : "false"},
-      {"correct", object({{"status", quoted(verdict.judged() ? correct : "not_judged")},
+      {"correct", object({{"status", json_string(verdict.judged() ? correct : "not_judged")},
                           {"cases", std::to_string(verdict.cases)},
-                          {"note", quoted(verdict.caveat)},
+                          {"note", json_string(verdict.caveat)},
                           {"failure", failure_json(verdict)}})},
       {"emulator", findings_json(verdict.findings)},
-      {"technique", object({{"status", quoted("not_judged")}})},
-      {"speed", object({{"status", quoted(measured ? "measured" : "not_judged")},
+      {"technique", technique_json(verdict.technique)},
+      {"speed", object({{"status", json_string(measured ? "measured" : "not_judged")},
                         {"share", measured ? format("%.4f", *share) : "null"},
-                        {"note", quoted(verdict.speed.note)}})},
+                        {"note", json_string(verdict.speed.note)}})},
   });
   return json + '\n';
 }

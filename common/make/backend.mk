@@ -9,11 +9,15 @@ ifeq ($(filter sweep,$(goals))$(SLURM_JOB_ID),sweep)
   sweep_in_job := $(shell timeout 20 scontrol ping >/dev/null 2>&1 && echo yes)
 endif
 
+# JOB=1 sends a command to a compute node, unless it is there already.
+as_job := $(if $(SLURM_JOB_ID),,$(if $(filter 1,$(JOB)),$(filter trace profile doctor,$(goals))))
+
+running_goals := run check job sweep trace profile demo bench
 ifeq ($(BACKEND),)
   # In a job, a missing GPU is a mistake in the job script, which the GPU's program will name.
-  ifneq ($(and $(SLURM_JOB_ID),$(filter run check job sweep demo bench,$(goals)))$(sweep_in_job)$(filter submit,$(goals)),)
+  ifneq ($(and $(SLURM_JOB_ID),$(filter $(running_goals),$(goals)))$(sweep_in_job)$(as_job)$(filter submit,$(goals)),)
     backend := gpu
-  else ifneq ($(filter run check job sweep demo bench setup test,$(goals)),)
+  else ifneq ($(filter $(running_goals) setup test,$(goals)),)
     driver_says := $(shell $(at_root) common/make/probe/gpu_answers.sh $(BUILD) 2>/dev/null && echo yes)
     ifneq ($(driver_says),yes)
       backend := emulator

@@ -33,6 +33,8 @@ library := $(out)/liblab.a
 $(library): $(call objects_of,common/*/*.cpp common/*/*.cu common/backend/$(BACKEND)/*.cpp)
 	@rm -f $@ && $(AR) qcs $@ $^
 
+traced_calls := $(shell sed -n 's/^TRACE.\(MPI_\w*\).*/\1/p' common/timeline/mpi_calls.cpp)
+
 # An answer is NAME.cu in a folder called NAME: a starter, a solution, or the copy of an ANSWER.
 # $1 is its path without .cu, $2 its program, and $3 the exercise.
 define answer_rules
@@ -42,7 +44,7 @@ $2.text.o: common/checking/embed/answer_source.cpp $1.cu $(stamp)
 	@mkdir -p $$(@D) && $$(cxx) $$(compile_flags) -DLAB_ANSWER='"$1.cu"' -c $$< -o $$@
 $2: $2.o $2.text.o $(call objects_of,exercises/$3/*.cpp) $(library) $(wildcard exercises/$3/settings.mk) \
     | $(if $(runtime),emulator)
-	$$(link) $($3.libraries) $(foreach f,$($3.wrap),-Xlinker --wrap=$f)
+	$$(link) $($3.libraries) $(foreach f,$($3.wrap) $(traced_calls),-Xlinker --wrap=$f)
 endef
 in_folders := $(call programs_in,exercises) $(call programs_in,solutions)
 $(foreach p,$(in_folders),$(eval $(call answer_rules,$p,$(out)/$p,$(notdir $p))))

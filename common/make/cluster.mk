@@ -4,10 +4,10 @@
 export BUILD NODES GPUS RANKS MINUTES
 ifdef LAB_SITE_FILE
   # SITE as typed may be relative to this folder, and these go on in another.
-  submit shell sweep doctor: override export SITE := $(value LAB_SITE_FILE)
+  submit shell sweep doctor trace profile: override export SITE := $(value LAB_SITE_FILE)
 endif
-ifneq ($(and $(ANSWER),$(filter submit sweep,$(goals))),)
-  $(error ANSWER does not work with make $(goals). Copy that file over the exercise's own)
+ifneq ($(and $(ANSWER),$(filter submit sweep,$(goals))$(as_job)),)
+  $(error ANSWER does not work in a job. Copy that file over the exercise's own)
 endif
 ifeq ($(exercise)$(filter solutions,$(side)),)
   ifneq ($(filter submit,$(goals)),)
@@ -29,11 +29,12 @@ submit: all ## submit the job, follow it and give its verdict: EX= [NODES=] [GPU
 	@$(at_root) slurm/submit.sh $(side)/$(exercise)/job.sbatch $(exercise) $(side)/$(exercise) $(program)
 
 job: export LAB_REPEAT_COMMAND = $(strip make submit $(for_anywhere))
+job: export LAB_TRACE_COMMAND = $(strip make trace JOB=1 $(for_anywhere))
 job: export LAB_HINT_COMMAND = $(if $(filter exercises,$(side)),make hint EX=$(exercise))
 job: for_anywhere = EX=$(exercise) $(if $(filter solutions,$(side)),SOLUTION=1) $(job_shape)
 job: job_shape = $(if $(SLURM_NTASKS),NODES=$(SLURM_JOB_NUM_NODES) NP=$(SLURM_NTASKS))
-job: $(unless_submitted)
-	@$(with_copy) slurm/job.sh "$(call ranks_of,$(exercise))" $(result) $(program_options)
+job: $(or $(LAB_JOB_GOAL),$(unless_submitted))
+	@$(if $(LAB_JOB_GOAL),:,$(with_copy) slurm/job.sh "$(call ranks_of,$(exercise))" $(result) $(program_options))
 else
 submit: all
 	@$(at_root) slurm/submit.sh job.sbatch course .
@@ -63,7 +64,7 @@ site: ## make a site file this tree's own: SITE=
 doctor: export LAB_NVCC := $(nvcc_program)
 $(foreach v,SCRIPT PROGRAM FACTS DRAFT,$(eval doctor: export LAB_DOCTOR_$v := $$(value $v)))
 doctor: ## say what is wrong with this machine, and the fix: [JOB=1] [SCRIPT=] [PROGRAM=] [DRAFT=]
-ifeq ($(JOB)$(SLURM_JOB_ID),1)
+ifdef as_job
 	@$(at_root) slurm/submit.sh slurm/doctor.sbatch doctor .
 else
 	+@$(ROOT)/tools/doctor/doctor.sh $(call make_for,gpu)

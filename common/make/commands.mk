@@ -17,6 +17,7 @@ ifneq ($(and $(site_to_load),$(filter-out help list hint clean site cluster,$(go
 else
   include $(ROOT)/common/make/learn.mk
   include $(ROOT)/common/make/cluster.mk
+  include $(ROOT)/common/make/observe.mk
   ifeq ($(ROOT),.)
     include common/make/maintain.mk
   endif

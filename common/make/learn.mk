@@ -13,7 +13,7 @@ ifneq ($(filter-out 0 1,$(SOLUTION)),)
 endif
 side := $(if $(filter 1,$(SOLUTION)),solutions,exercises)
 ifeq ($(exercise),)
-  ifneq ($(filter run check hint,$(MAKECMDGOALS))$(ANSWER),)
+  ifneq ($(filter run check hint trace profile,$(MAKECMDGOALS))$(ANSWER),)
     $(error Name an exercise, as in: make $(MAKECMDGOALS) EX=$(firstword $(course)))
   endif
 endif
@@ -75,6 +75,8 @@ run: all ## run it once: EX= [NP=] [ARGS=]
 
 check: export LAB_REPEAT_COMMAND = $(strip make check $(chosen) \
   $(call given,NP TIME_LIMIT BACKEND GPUS CUDA_AWARE SITE) $(if $(ANSWER),ANSWER=$(answer_path)))
+check: export LAB_TRACE_COMMAND = $(strip make trace $(chosen) $(call given,NP BACKEND SITE) \
+  $(if $(ANSWER),ANSWER=$(answer_path)))
 check: export LAB_HINT_COMMAND = $(if $(filter exercises,$(side)),$(strip make hint $(chosen)))
 check: all ## give the verdict: EX= [NP=] [SEED=] [TIME_LIMIT=]
 	@$(say_why)

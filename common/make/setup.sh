@@ -63,7 +63,7 @@ for group in "$@"; do
       ;;
     cuda) # Debian's toolkit is too old. CUDA 12 suits more drivers and GPUs than 13.
       have_cuda || need 'the CUDA toolkit, 12 or 13' '' \
-        "cuda-version=12 cuda-nvcc cuda-cudart-static libcublas-dev $conda_compiler"
+        "cuda-version=12 cuda-nvcc cuda-cudart-static libcublas-dev cuda-cupti-dev cuda-nvtx-dev $conda_compiler"
       ;;
     emulator)
       { have_header boost/context/fiber.hpp && have_library boost_context; } ||

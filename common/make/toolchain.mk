@@ -15,6 +15,9 @@ endif
 comma := ,
 source_flags := -std=c++17 -Icommon -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX
 
+# A message gets its line from the debug information, in which the project's paths start with "./".
+line_flags := -gdwarf-4 -g1 -fdebug-prefix-map="$$PWD"=.
+
 # In a file with open tasks, "unused" is no news.
 unused_warnings := -Wno-unused-parameter -Wno-unused-variable -Wno-unused-but-set-variable
 

@@ -1,7 +1,6 @@
-# The MPI wrapper compiles everything, against the emulator's headers. A finding gets its line from
-# the debug information, in which the project's own paths start with "./".
+# The MPI wrapper compiles everything, against the emulator's headers.
 cxx := $(MPICXX)
-emulated_flags := -Icommon/emulator/include -gdwarf-4 -g1 -fdebug-prefix-map="$$PWD"=. -fno-lto
+emulated_flags := -Icommon/emulator/include $(line_flags) -fno-lto
 
 # What `make setup` has put into .lab/env comes after the machine's own.
 from_setup := $(wildcard .lab/env/include)

@@ -19,11 +19,16 @@ endif
 cuda_paths := $(subst ",,$(shell $(NVCC) --dryrun -c none.cu 2>&1 | sed -n 's/^.. LIBRARIES=//p'))
 cuda_libraries := $(patsubst -L%,%,$(filter-out %/stubs,$(filter -L%,$(cuda_paths))))
 
+# Some toolkits keep CUPTI apart. A program looks for its library only when it records a timeline.
+cupti := $(wildcard $(dir $(realpath $(call find_program,$(NVCC))))../extras/CUPTI)
+cuda_libraries += $(cupti:%=%/lib64)
+
 cxx := $(NVCC) -ccbin $(call find_program,$(MPICXX)) -forward-unknown-to-host-compiler $(arch_flags)
 
 # Some wrappers add -flto, which breaks nvcc's embedded GPU code and the linker's --wrap.
 compile_flags := $(source_flags) -O2 -lineinfo --extended-lambda -Xcompiler -Wall,-Wextra,-fno-lto $(CXXFLAGS)
-link_flags := -Xcompiler -pthread,-fno-lto $(cuda_libraries:%=-Xlinker -rpath=%) $(LDFLAGS)
+link_flags := -Xcompiler -pthread,-fno-lto -ldl $(cuda_libraries:%=-Xlinker -rpath=%) $(LDFLAGS)
+compile_flags += $(line_flags:%=-Xcompiler %) $(cupti:%=-isystem %/include)
 ifeq ($(WERROR),1)
   compile_flags += -Xcompiler -Werror --Werror all-warnings
 endif

@@ -31,7 +31,7 @@ double sum_over(MPI_Comm comm, double mine) {
   return mine;
 }
 
-void print_in_rank_order(const std::string& text) {
+std::string join_in_rank_order(const std::string& text) {
   const auto length = static_cast<int>(text.size());
   const std::vector<int> lengths = gather_all(length);
   std::vector<int> starts(lengths.size());
@@ -39,8 +39,10 @@ void print_in_rank_order(const std::string& text) {
   std::string all(rank() == 0 ? starts.back() + lengths.back() : 0, ' ');
   MPI_CHECK(MPI_Gatherv(text.data(), length, MPI_CHAR, all.data(), lengths.data(), starts.data(),
                         MPI_CHAR, 0, library_comm()));
-  print_once(all);
+  return all;
 }
+
+void print_in_rank_order(const std::string& text) { print_once(join_in_rank_order(text)); }
 
 void print_once(const std::string& text) {
   if (rank() != 0) return;

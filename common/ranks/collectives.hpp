@@ -26,6 +26,9 @@ std::vector<T> gather_all(const T& mine) {
 double max_over_ranks(double mine);
 double sum_over(MPI_Comm comm, double mine);
 
+// All ranks' text, on rank 0.
+std::string join_in_rank_order(const std::string& text);
+
 // Rank 0 prints all ranks' text. Barriers between printf calls would not order the output.
 void print_in_rank_order(const std::string& text);
 

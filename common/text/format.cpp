@@ -31,8 +31,7 @@ std::string in_bytes(double bytes) {
   return format("%.4g %s", bytes, units[unit]);
 }
 
-std::string wrapped(std::string_view text, std::size_t indent) {
-  constexpr std::size_t columns = 100;
+std::string wrapped(std::string_view text, std::size_t indent, std::size_t columns) {
   std::string result;
   std::istringstream paragraphs{std::string(text)};
   for (std::string paragraph; std::getline(paragraphs, paragraph);) {
@@ -55,6 +54,19 @@ std::string_view trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string json_string(std::string_view text) {
+  std::string json = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\' || letter == '<' ||
+        static_cast<unsigned char>(letter) < ' ') {
+      json += format("\\u%04x", letter);
+    } else {
+      json += letter;
+    }
+  }
+  return json + '"';
 }
 
 }  // namespace lab

@@ -16,9 +16,12 @@ std::string counted(std::size_t count, const char* noun);
 // "512 B", "1.5 GiB". Takes a double, so that a size too large to exist can still be named.
 std::string in_bytes(double bytes);
 
-// Breaks at spaces into indented lines of at most 100 columns. Every line ends in a newline.
-std::string wrapped(std::string_view text, std::size_t indent);
+// Breaks at spaces into indented lines. Every line ends in a newline.
+std::string wrapped(std::string_view text, std::size_t indent, std::size_t columns = 100);
 
 std::string_view trimmed(std::string_view text);
+
+// In quotes, and safe inside an HTML script too.
+std::string json_string(std::string_view text);
 
 }  // namespace lab

@@ -12,6 +12,8 @@
 #include <thread>
 
 #include "backend/backend.hpp"
+#include "backend/tracing.hpp"
+#include "timeline/recorder.hpp"
 
 namespace lab {
 namespace {
@@ -95,12 +97,15 @@ void parallel_for(std::size_t n, std::size_t grain, const std::function<void(Ran
 }
 
 void parallel_copy(void* destination, const void* source, std::size_t bytes) {
+  const timeline::Ticket range = timeline::start_range("lab::parallel_copy");
   // On the emulator in one piece, so that a finding has the caller's line.
   const auto piece_bytes = sized<std::size_t>(128 << 10, bytes);
   parallel_for(bytes, piece_bytes, [&](Range piece) {
     std::memcpy(static_cast<char*>(destination) + piece.first,
                 static_cast<const char*>(source) + piece.first, piece.count);
   });
+  note_host_copy(bytes);
+  timeline::end_range(range);
 }
 
 }  // namespace lab

@@ -2,6 +2,7 @@
 #include "driver.hpp"
 
 #include <cstring>
+#include <map>
 
 #include "device/report.hpp"
 #include "get_gpu_info.hpp"
@@ -21,7 +22,8 @@ int selected_gpu(std::optional<PretendNode> node) {
 
 std::vector<lab::Placement> gather_and_judge(const lab::Placement& mine) {
   const std::vector<lab::Placement> expected = lab::gather_all(mine);
-  std::vector<lab::Placement> got = gather_placements(mine, MPI_COMM_WORLD);
+  std::vector<lab::Placement> got;
+  lab::watched("gather_placements", [&] { got = gather_placements(mine, MPI_COMM_WORLD); });
   if (lab::rank() != 0) return {};
   if (got.size() != expected.size()) {
     lab::fail(
@@ -59,7 +61,9 @@ std::vector<lab::Placement> place_on_this_machine() {
 void run(lab::Arguments& arguments) {
   arguments.finish();
   find_gpus();
-  lab::print_gpu_report(place_on_this_machine());
+  const std::vector<lab::Placement> all = place_on_this_machine();
+  if (lab::tracing()) return lab::trace([] { gather_and_judge(lab::my_placement()); });
+  lab::print_gpu_report(all);
 }
 
 void check() {
@@ -77,8 +81,30 @@ void check() {
   }
 }
 
+// A loop of broadcasts or barriers has the ranks take turns. Messages to rank 0 need no turns.
+lab::Technique judge_turns(const lab::timeline::Events& events) {
+  std::map<std::string, int> times;
+  for (const lab::timeline::Event& call : events) {
+    const auto is = [&](const char* name) { return call.name.rfind(name, 0) == 0; };
+    if (!is("MPI_Bcast") && !is("MPI_Ibcast") && !is("MPI_Barrier")) continue;
+    if (++times[call.place.text()] < lab::rank_count() - 1) continue;
+    return lab::technique_fails(
+        format("the ranks take turns: %s at %s runs once for each", call.name.c_str(),
+               call.place.text().c_str()),
+        "On a thousand ranks that is a thousand rounds. One collective gathers them all.");
+  }
+  return lab::technique_passes("the placements were gathered without taking turns");
+}
+
+lab::Technique technique() {
+  if (lab::rank_count() < 3) return {lab::Technique::Status::not_judged, "that needs 3 ranks"};
+  lab::begin_case("the timeline");
+  return lab::judge_technique([] { gather_and_judge(lab::my_placement()); }, judge_turns, false);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  return lab::run_exercise(argc, argv, {"get_gpu_info", "(no arguments)", run, check});
+  return lab::run_exercise(
+      argc, argv, {"get_gpu_info", "(no arguments)", run, check, nullptr, nullptr, technique});
 }

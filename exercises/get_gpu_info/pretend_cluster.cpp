@@ -1,8 +1,8 @@
-// The linker's --wrap (see settings.mk) sends calls of f to __wrap_f; __real_f is the true one.
 #include "pretend_cluster.hpp"
 
 #include <cstdio>
 
+#include "checking/wrap.hpp"
 #include "get_gpu_info.hpp"
 
 namespace {
@@ -21,11 +21,6 @@ std::optional<int> watch_select_gpu(std::optional<PretendNode> node) {
   pretend.reset();
   return selected;
 }
-
-// In two steps, because a header may rename the function with a macro.
-#define JOIN(prefix, name) prefix##name
-#define REAL(name) JOIN(__real_, name)
-#define WRAP(name) JOIN(__wrap_, name)
 
 extern "C" {
 

@@ -42,7 +42,11 @@ struct Puzzle {
     text = to_device(std::string(n + spare, unwritten));
   }
 
-  cudaError_t solve(unsigned threads) const { return decode(secret, key, text, n, threads); }
+  cudaError_t solve(unsigned threads) const {
+    cudaError_t status = cudaSuccess;
+    lab::watched("decode", [&] { status = decode(secret, key, text, n, threads); });
+    return status;
+  }
 
   std::size_t n;
   lab::DeviceBuffer<char> secret{0};
@@ -108,6 +112,7 @@ void run(lab::Arguments& arguments) {
   arguments.finish();
   lab::bind_to_gpu();
   lab::begin_case("12 letters, 8 threads a block");
+  if (lab::tracing()) return lab::trace([] { decode_and_judge("Hello World!", 8); });
   lab::print_in_rank_order(decode_and_judge("Hello World!", 8) + '\n');
 }
 
@@ -122,8 +127,31 @@ void check() {
   check_launch_error();
 }
 
+lab::Technique judge_grid(const lab::timeline::Events& events) {
+  const lab::timeline::Event* widest = nullptr;
+  for (const lab::timeline::Event& event : events) {
+    if (event.kind != lab::timeline::Kind::kernel) continue;
+    if (widest == nullptr || event.blocks > widest->blocks) widest = &event;
+  }
+  if (widest == nullptr) return lab::no_kernel_ran();
+  if (widest->blocks > 1)
+    return lab::technique_passes(
+        format("%s shared the letters", lab::counted(widest->blocks, "block").c_str()));
+  return lab::technique_fails(
+      "the kernel launched at " + widest->place.text() + " has a single block",
+      "A block runs on one multiprocessor, and leaves all others idle.");
+}
+
+lab::Technique technique() {
+  constexpr std::size_t n = 16411;
+  lab::begin_case(format("the timeline, n = %zu, 256 threads a block", n));
+  return lab::judge_technique([] { decode_and_judge(random_letters(lab::case_random(), n), 256); },
+                              judge_grid);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  return lab::run_exercise(argc, argv, {"hello", "(no arguments)", run, check});
+  return lab::run_exercise(argc, argv,
+                           {"hello", "(no arguments)", run, check, nullptr, nullptr, technique});
 }

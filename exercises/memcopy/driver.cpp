@@ -100,7 +100,8 @@ struct Crossing {
   double time_and_judge() const {
     lab::poison_pair(destination.get(), arriving, n);
     const double seconds = lab::host_seconds([&] {
-      copy_both_ways(source.get(), arriving, leaving, destination.get(), n);
+      lab::watched("copy_both_ways",
+                   [&] { copy_both_ways(source.get(), arriving, leaving, destination.get(), n); });
       lab::expect_finished("copy_both_ways", arriving, arriving.bytes());
       lab::expect_output_complete("copy_both_ways", destination.get(), n);
     });
@@ -160,16 +161,21 @@ std::string three_of(const char* label, const Values& values) {
                 values[values.size() / 2], values.back());
 }
 
+// So long that the time to issue a copy does not count.
+std::size_t timeline_size() { return lab::sized(1 << 22, 1 << 16); }
+
 void run(lab::Arguments& arguments) {
-  const std::size_t n = arguments.number("N", 128, 1, std::size_t{1} << 40);
+  const std::size_t n =
+      arguments.number("N", lab::tracing() ? timeline_size() : 128, 1, std::size_t{1} << 40);
   arguments.finish();
   const double bytes = static_cast<double>(n) * sizeof(double);
-  lab::require_host_memory(3 * bytes);
+  lab::require_host_memory((lab::tracing() ? 5 : 3) * bytes);
   lab::bind_to_gpu();
-  lab::require_device_memory(bytes);
-  lab::print_gpu_report(lab::placements());
-
+  lab::require_device_memory((lab::tracing() ? 2 : 1) * bytes);
   lab::begin_case(format("n = %zu", n));
+  if (lab::tracing()) return lab::trace([&] { Crossing(n).time_and_judge(); });
+
+  lab::print_gpu_report(lab::placements());
   lab::print_once(format("\n=== memcopy %zu: first, middle and last value ===\n", n));
   Values source(n);
   std::iota(source.begin(), source.end(), 0.0);
@@ -201,6 +207,23 @@ lab::Speed speed(MPI_Comm /*comm*/) {
   return {t.bare_both / t.both, "a bare two-way copy"};
 }
 
+lab::Technique technique() {
+  int device = 0;
+  int engines = 0;
+  CUDA_CHECK(cudaGetDevice(&device));
+  CUDA_CHECK(cudaDeviceGetAttribute(&engines, cudaDevAttrAsyncEngineCount, device));
+  if (lab::gather_all(engines).front() < 2)
+    return {lab::Technique::Status::not_judged, "this GPU copies one way at a time"};
+  lab::begin_case(format("the timeline, n = %zu", timeline_size()));
+  std::optional<Crossing> work;
+  if (lab::rank() == 0) work.emplace(timeline_size());
+  return lab::judge_technique(
+      [&] {
+        if (work) work->time_and_judge();
+      },
+      lab::judge_copies_both_ways);
+}
+
 void bench() {
   constexpr std::size_t n = std::size_t{1} << 25;
   constexpr double bytes = n * sizeof(double);
@@ -219,10 +242,10 @@ void bench() {
 
 constexpr const char* usage =
     "[N]\n"
-    "  N   how many doubles go to the device and back (default 128)";
+    "  N   how many doubles go to the device and back (default 128); in a trace, both ways at once";
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  return lab::run_exercise(argc, argv, {"memcopy", usage, run, check, speed, bench});
+  return lab::run_exercise(argc, argv, {"memcopy", usage, run, check, speed, bench, technique});
 }

@@ -9,6 +9,7 @@
 #include "newton/reference.hpp"
 #include "timing/copy_probe.hpp"
 #include "timing/pipeline.hpp"
+#include "tracing_cost.hpp"
 
 namespace {
 
@@ -42,6 +43,7 @@ class Workload {
                               [&] { lab::launch_reference_newton(x_, n_, iterations, nullptr); });
   }
 
+  double* on_device() const { return x_; }
   lab::CopyProbe probe() const { return {guesses_, roots_, x_.bytes()}; }
 
   lab::Stages stages(int iterations) const {
@@ -70,7 +72,7 @@ class Workload {
                         const std::function<void()>& solve) const {
     lab::poison_pair(roots_, x_, n_);
     const double seconds = lab::host_seconds([&] {
-      solve();
+      lab::watched(function, solve);
       lab::expect_output_complete(function, roots_, n_);
     });
     if (const auto failure = problem_.judge(roots_, iterations)) lab::fail(*failure);
@@ -143,6 +145,7 @@ void run(lab::Arguments& arguments) {
         format("iterations : %d, to make the kernel as long as the copies\n", iterations));
   }
   begin(n, chunks, iterations);
+  if (lab::tracing()) return lab::trace([&] { work.pipelined(chunks, iterations); });
   const double seconds = slowest_rank([&] { return work.pipelined(chunks, iterations); });
   lab::print_once(format("total : %.6f%s\n", seconds, lab::time_label().c_str()));
   lab::report_time(seconds);
@@ -189,6 +192,21 @@ lab::Speed speed(MPI_Comm /*comm*/) {
   return {t[1] / t[0], "a bare two-way copy"};
 }
 
+// On a GPU the kernels outlast the copies several times over.
+lab::Technique technique() {
+  const auto n = lab::sized<std::size_t>(1 << 22, 1 << 16);
+  constexpr int chunks = 16;
+  const int iterations = lab::sized(400, 1);
+  begin(n, chunks, iterations);
+  std::optional<Workload> work;
+  if (lab::rank() == 0) work.emplace(n);
+  return lab::judge_technique(
+      [&] {
+        if (work) work->pipelined(chunks, iterations);
+      },
+      lab::judge_copies_behind_kernels);
+}
+
 void bench_usual(const Workload& work, int chunks) {
   const lab::CopyProbe copies = work.probe();
   const auto t = lab::medians_in_turn(
@@ -224,6 +242,9 @@ void bench() {
   const Workload work(n);
   bench_usual(work, chunks);
   bench_balanced(work, chunks);
+  lab::print_bench_heading("memcopy3 27 32, with a timeline");
+  bench_tracing([&] { return work.pipelined(chunks, usual_iterations); });
+  bench_traced_kernels(work.on_device(), n, chunks, usual_iterations);
 }
 
 constexpr const char* usage =
@@ -236,5 +257,5 @@ constexpr const char* usage =
 }  // namespace
 
 int main(int argc, char** argv) {
-  return lab::run_exercise(argc, argv, {"memcopy3", usage, run, check, speed, bench});
+  return lab::run_exercise(argc, argv, {"memcopy3", usage, run, check, speed, bench, technique});
 }

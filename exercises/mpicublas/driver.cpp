@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "summary.hpp"
+#include "technique.hpp"
 #include "workload.hpp"
 
 namespace {
@@ -67,6 +68,7 @@ void run_distributed(std::size_t n) {
       format("SUMMA %s on a %dx%d grid", sizes(n, n, n).c_str(), shape.grid_rows, shape.grid_cols);
   lab::begin_case(title);
   Workload work(Product(lab::case_random(), n, n, n), MPI_COMM_WORLD, shape);
+  if (lab::tracing()) return lab::trace([&] { work.learners_summa(); });
   const double seconds =
       lab::max_over_ranks(lab::median_seconds(3, [&] { return work.learners_summa(); }));
   lab::print_once(format("%s: %.2f GFlop/s, %.3f msec%s, verified\n", title.c_str(),
@@ -81,8 +83,10 @@ void run(lab::Arguments& arguments) {
   const std::size_t n = arguments.number("N", 320, 1, 1000000);
   arguments.finish();
   reserve(n);
-  print_version();
-  run_on_each_rank(n);
+  if (!lab::tracing()) {
+    print_version();
+    run_on_each_rank(n);
+  }
   run_distributed(n);
 }
 
@@ -157,5 +161,5 @@ constexpr const char* usage =
 }  // namespace
 
 int main(int argc, char** argv) {
-  return lab::run_exercise(argc, argv, {"mpicublas", usage, run, check, speed, bench});
+  return lab::run_exercise(argc, argv, {"mpicublas", usage, run, check, speed, bench, judge_summa});
 }

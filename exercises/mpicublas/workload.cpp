@@ -119,7 +119,7 @@ double Workload::time_and_judge(const char* function, const char* cause,
   lab::poison_device(c_.buffer, c_.buffer.size());
   if (comm_ == MPI_COMM_WORLD) lab::barrier();
   const double seconds = lab::host_seconds([&] {
-    work();
+    lab::watched(function, work);
     lab::finish_gpu_work(function);
   });
   CUBLAS_CHECK(cublasSetStream(blas_, nullptr));  // summa leaves it on a stream that is gone

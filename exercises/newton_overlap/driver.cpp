@@ -53,7 +53,9 @@ class Workload {
     DeviceUsage usage{};
     const double seconds = lab::host_seconds([&] {
       usage = watch_device_memory([&] {
-        residual_ = solve(guesses_.get(), roots_.get(), n_, iterations_, budget_, comm_);
+        lab::watched("solve", [&] {
+          residual_ = solve(guesses_.get(), roots_.get(), n_, iterations_, budget_, comm_);
+        });
       });
       lab::expect_output_complete("solve", roots_.get(), n_);
     });
@@ -216,6 +218,7 @@ void run(lab::Arguments& arguments) {
              budget / mebibyte);
   lab::begin_case(title);
   Workload work(total, budget, iterations, MPI_COMM_WORLD);
+  if (lab::tracing()) return lab::trace([&] { work.ring(); });
   lab::print_once("newton_overlap: " + title + '\n');
   lab::print_in_rank_order(format("rank %d : %zu values, %s\n", lab::rank(), work.size(),
                                   lab::counted(lab::host_threads(), "host thread").c_str()));
@@ -271,6 +274,21 @@ lab::Speed speed(MPI_Comm comm) {
   return {limit / t[0], t[1] > t[2] ? "a bare two-way copy" : "two copies on the host"};
 }
 
+// On a GPU the kernels outlast the copies, even with one core to fill the pinned buffers.
+lab::Technique technique() {
+  const auto total = lab::sized<std::size_t>(1 << 23, 1 << 16);
+  const std::size_t budget = total * sizeof(double) / 4;
+  const int iterations = lab::sized(2000, 1);
+  lab::begin_case(format("the timeline, %zu values, a budget of %zu bytes", total, budget));
+  std::optional<Workload> work;
+  if (lab::rank() == 0) work.emplace(total, budget, iterations, MPI_COMM_SELF);
+  return lab::judge_technique(
+      [&] {
+        if (work) work->ring();
+      },
+      lab::judge_copies_behind_kernels);
+}
+
 void bench() {
   constexpr std::size_t total = 2048 * mebibyte / sizeof(double);
   constexpr std::size_t budget = 256 * mebibyte;
@@ -297,5 +315,6 @@ constexpr const char* usage =
 }  // namespace
 
 int main(int argc, char** argv) {
-  return lab::run_exercise(argc, argv, {"newton_overlap", usage, run, check, speed, bench});
+  return lab::run_exercise(argc, argv,
+                           {"newton_overlap", usage, run, check, speed, bench, technique});
 }

@@ -27,6 +27,8 @@ void expect_passes(const std::string& backend, const std::vector<std::string>& s
     INFO(outcome.output);
     CHECK(outcome.status == 0);
     CHECK(outcome.count("correct    PASS") == 1);
+    CHECK(outcome.count("technique  PASS") + outcome.count("technique  not judged: that needs") ==
+          1);
   }
 }
 
@@ -60,7 +62,7 @@ void check_starters(const std::string& backend) {
 }
 
 void check_mistakes(const std::string& backend, std::string Mistake::*words,
-                    const std::string& time_limit) {
+                    const std::string& verdict, const std::string& time_limit = "60") {
   const Scratch scratch;
   std::vector<Mistake> mistakes;
   std::vector<std::string> settings;
@@ -78,10 +80,15 @@ void check_mistakes(const std::string& backend, std::string Mistake::*words,
   const std::vector<Outcome> outcomes = check_all(backend, settings);
   for (std::size_t m = 0; m < mistakes.size(); ++m) {
     INFO(mistakes[m].exercise << ": " << mistakes[m].name);
-    CHECK(outcomes[m].status != 0);
+    CHECK((outcomes[m].status == 0) == (verdict == "technique  PASS"));
     CHECK_THAT(outcomes[m].prose(),
-               ContainsSubstring("correct    FAIL") && ContainsSubstring(mistakes[m].*words));
+               ContainsSubstring(verdict) && ContainsSubstring(mistakes[m].*words));
   }
+}
+
+void check_techniques(const std::string& backend) {
+  check_mistakes(backend, &Mistake::serial, "technique  FAIL");
+  check_mistakes(backend, &Mistake::valid, "technique  PASS");
 }
 
 }  // namespace
@@ -93,7 +100,11 @@ TEST_CASE("every solution passes on 1 to 4 ranks", "[solutions]") {
 TEST_CASE("every starter fails at its first task", "[starters]") { check_starters("emulator"); }
 TEST_CASE("right answers in another style pass", "[corpus]") { check_right_answers("emulator"); }
 TEST_CASE("every mistake gets its own message", "[corpus]") {
-  check_mistakes("emulator", &Mistake::on_emulator, "60");
+  check_mistakes("emulator", &Mistake::on_emulator, "correct    FAIL");
+}
+TEST_CASE("serial answers fail with their cause, and other ways to overlap pass",
+          "[corpus][technique]") {
+  check_techniques("emulator");
 }
 
 TEST_CASE("on a GPU, every solution passes on 1 to 4 ranks", "[gpu][solutions]") {
@@ -109,5 +120,11 @@ TEST_CASE("on a GPU, every starter fails at its first task", "[gpu][starters]") 
 TEST_CASE("on a GPU, right answers pass and mistakes get their message", "[gpu][corpus]") {
   NEED_GPU();
   check_right_answers("gpu");
-  check_mistakes("gpu", &Mistake::on_gpu, "5");
+  check_mistakes("gpu", &Mistake::on_gpu, "correct    FAIL", "5");
+}
+
+TEST_CASE("on a GPU, serial answers fail and other ways to overlap pass",
+          "[gpu][corpus][technique]") {
+  NEED_GPU();
+  check_techniques("gpu");
 }

@@ -4,6 +4,8 @@
 //   emulator: words that its verdict must contain
 //   gpu: the same; leave it out if a GPU may forgive the mistake
 //   both: for the same words on both
+//   serial: for a right answer that fails on technique, with these words on both
+//   valid: for another way to overlap, which passes with these words on both
 //   - text that stands once in the solution
 //   + what replaces it; without this line, nothing does; with several, they are lines
 //
@@ -18,6 +20,8 @@ struct Mistake {
   std::string name;
   std::string on_gpu;
   std::string on_emulator;
+  std::string serial;
+  std::string valid;
   std::string source;  // the solution after the edits
 };
 

@@ -3,12 +3,13 @@
 #include <chrono>
 #include <thread>
 
+#include "backend/gpu/cupti.hpp"
 #include "status/ending.hpp"
 
 namespace lab {
 
 bool emulated() { return false; }
-void start_backend() {}
+void start_backend() { receive_nvtx(); }
 void stop_backend_checks() {}
 void expect_finished(const std::string& /*function*/, const void* /*start*/,
                      std::size_t /*bytes*/) {}

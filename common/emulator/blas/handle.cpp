@@ -40,7 +40,8 @@ bool is_handle(cublasHandle_t handle) {
 }
 
 Routine::Routine(const char* name, cublasHandle_t handle, std::size_t element_bytes)
-    : scalars_on_device_(handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE),
+    : entry_(name),
+      scalars_on_device_(handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE),
       element_bytes_(element_bytes),
       stream_(stream_of(handle, name)),
       operation_(&stream_->enqueue(Operation::Kind::blas, name)) {}

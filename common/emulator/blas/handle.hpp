@@ -33,6 +33,9 @@ class Routine {
   // By the handle's pointer mode.
   void reads_scalar(const char* name, const void* scalar);
 
+  // As long as a kernel with that many accesses, in the timeline's model.
+  void takes(double accesses) { model_kernel(*operation_, accesses); }
+
   // Call it last: with the result on the host, it waits for the stream.
   void writes_result(void* result);
 

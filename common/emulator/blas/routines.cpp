@@ -1,6 +1,7 @@
 // The arithmetic of cuBLAS, done by OpenBLAS.
 #include <cblas.h>
 
+#include <cmath>
 #include <cstdio>
 
 #include "blas/handle.hpp"
@@ -30,6 +31,8 @@ Operand matrix(const char* name, const void* data, cublasOperation_t op, int row
                            : Operand{name, data, cols, rows, leading};
 }
 
+double elements(const Operand& operand) { return static_cast<double>(operand.rows) * operand.cols; }
+
 bool is_valid(const Operand& operand) {
   return operand.rows >= 0 && operand.cols >= 0 && operand.leading >= std::max(operand.rows, 1);
 }
@@ -54,6 +57,7 @@ cublasStatus_t product(const char* name, cublasHandle_t handle, const T* alpha, 
   routine.reads(b);
   if (*beta != 0) routine.reads(out);
   routine.writes(out);
+  routine.takes(std::sqrt(elements(a) * elements(b) * elements(out)) / 16);  // m n k / 16
   compute();
   return success;
 }
@@ -68,6 +72,7 @@ cublasStatus_t update(const char* name, cublasHandle_t handle, const T* alpha, c
   routine.reads(x);
   routine.reads(y);
   routine.writes(y);
+  routine.takes(elements(y));
   compute();
   return success;
 }
@@ -77,6 +82,7 @@ cublasStatus_t sum_up(const char* name, cublasHandle_t handle, const Operand& x,
                       T* result, Compute compute) {
   if (!is_handle(handle)) return no_handle;
   Routine routine(name, handle, sizeof(T));
+  routine.takes(elements(x));
   routine.reads(x);
   routine.reads(y);
   routine.writes_result(result);

@@ -149,6 +149,7 @@ void check_cell(History& history, Span cell, const Access& mine, bool is_shared)
 
 Span thread_stack;
 bool stores_to_compare = false;
+std::size_t kernel_accesses = 0;
 
 void check_kernel_access(Span span, Use use, const void* return_address) {
   if (span.bytes == sizeof(Address) && noted_reference(span.start) == span.start && span.start != 0)
@@ -156,6 +157,7 @@ void check_kernel_access(Span span, Use use, const void* return_address) {
   Page* page = find_page(span.start);
   if (!is_admitted(page, span, thread_order.block_start()) && (page = admit(span, use)) == nullptr)
     return;
+  ++kernel_accesses;
   if (page->unwritten && page->unwritten->has(span.start % page_bytes)) check_marks(span, use);
   const Access mine{now & Access::latest_time, site_of(return_address),
                     thread_order.thread() % most_block_threads, use};

@@ -19,4 +19,7 @@ void compare_stores();
 // write those bytes, the real mistake is a missing barrier.
 void report_read_of_rubbish();
 
+// Of all kernels so far, apart from those to a thread's own variables.
+extern std::size_t kernel_accesses;
+
 }  // namespace emu

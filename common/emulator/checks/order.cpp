@@ -5,6 +5,8 @@
 #include <deque>
 #include <limits>
 
+#include "model/model.hpp"
+
 namespace emu {
 namespace {
 
@@ -14,6 +16,16 @@ std::map<Time, Operation> pending;
 std::map<std::uint64_t, std::deque<Time>> pending_by_lane;
 std::atomic<bool> any_pending{false};
 std::uint64_t lanes_made = 0;
+
+// When the model has the host and all of that work ready.
+double modelled_end(const Clock& clock) {
+  double end = model_clock();
+  for (const auto& [lane, time] : clock) {
+    if (const auto found = pending.find(time); found != pending.end())
+      end = std::max(end, found->second.modelled_end);
+  }
+  return end;
+}
 
 }  // namespace
 
@@ -27,6 +39,7 @@ const Operation& begin(Lane& lane, Operation operation) {
     end = std::min(end, now);
   }
   operation.after = lane.clock;
+  operation.modelled_end = modelled_end(lane.clock);
   operation.lane = lane.number;
   operation.start = lane.clock[lane.number] = ++now;
   operation.end = still_running;
@@ -43,6 +56,7 @@ void join(Clock& clock, const Clock& other) {
 }
 
 void host_waits_for(const Clock& clock) {
+  host_waits_until(modelled_end(clock));
   for (const auto& [lane, time] : clock) {
     std::deque<Time>& starts = pending_by_lane[lane];
     for (; !starts.empty() && starts.front() <= time; starts.pop_front())
@@ -65,5 +79,9 @@ const Operation* pending_at(Time time) {
 }
 
 bool anything_pending() { return any_pending; }
+
+void forget_modelled_ends() {
+  for (auto& [start, operation] : pending) operation.modelled_end = 0;
+}
 
 }  // namespace emu

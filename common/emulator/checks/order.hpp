@@ -40,6 +40,7 @@ struct Operation {
   std::uint64_t lane = 0;
   Time start = 0;  // stays 0 for what the host does itself
   Time end = 0;
+  mutable double modelled_end = 0;  // in seconds; see model/model.hpp
 };
 
 // Puts the operation at the end of the lane. It is pending until the host waits for it.
@@ -52,6 +53,8 @@ bool host_has_waited_for(const Clock& clock);
 // The pending operation that was running at that time, if any. `anything_pending` needs no lock.
 const Operation* pending_at(Time time);
 bool anything_pending();
+
+void forget_modelled_ends();
 
 inline bool comes_before(const Operation& earlier, const Operation& later) {
   const auto known = later.after.find(earlier.lane);

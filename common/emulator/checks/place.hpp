@@ -1,33 +1,15 @@
-// Places in the program. Noting one is cheap; its file and line are looked up only for a message.
+// Places in the program, and a short form for those of loads and stores.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <string>
 
 #include "checks/image.hpp"
+#include "code/place.hpp"
 
 namespace emu {
 
-struct Line {
-  std::string file;  // without its folders; empty if unknown
-  int number = 0;
-  bool is_plumbing = true;
-};
-
-// Plain bytes that mean the same on every rank.
-struct Place {
-  std::array<std::uint32_t, 8> calls{};  // the innermost first; 0 after the last
-
-  static Place here();
-  static Place returning_to(const void* address);
-
-  // The innermost line outside the helper library and the system's headers.
-  Line line() const;
-
-  // "add.cu:12".
-  std::string text() const;
-};
+using lab::Line;
+using lab::Place;
 
 // A load or store instruction, in 16 bits.
 using Site = std::uint16_t;

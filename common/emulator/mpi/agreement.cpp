@@ -13,6 +13,7 @@ struct Comparison {
   Collective mine;
   std::vector<Collective> all;
   MPI_Request request;
+  bool blocks;
 };
 
 void judge(const std::vector<Collective>& all) {
@@ -46,12 +47,12 @@ void judge(const std::vector<Collective>& all) {
 // Those of non-blocking collectives stay here until a later call finds them finished.
 std::list<Comparison> under_way;
 
-const Comparison* start_comparison(const Collective& collective, MPI_Comm comm) {
+const Comparison* start_comparison(const Collective& collective, MPI_Comm comm, bool blocks) {
   int ranks = 0;
   if (PMPI_Comm_size(comm, &ranks) != MPI_SUCCESS) return nullptr;
   const Lock lock(state_mutex);
   Comparison& comparison = under_way.emplace_back(
-      Comparison{collective, std::vector<Collective>(ranks), MPI_REQUEST_NULL});
+      Comparison{collective, std::vector<Collective>(ranks), MPI_REQUEST_NULL, blocks});
   PMPI_Iallgather(&comparison.mine, sizeof(Collective), MPI_BYTE, comparison.all.data(),
                   sizeof(Collective), MPI_BYTE, comm, &comparison.request);
   return &comparison;
@@ -63,8 +64,12 @@ bool judge_finished(const Comparison* awaited) {
   under_way.remove_if([](Comparison& comparison) {
     int finished = 0;
     PMPI_Test(&comparison.request, &finished, MPI_STATUS_IGNORE);
-    if (finished != 0) judge(comparison.all);
-    return finished != 0;
+    if (finished == 0) return false;
+    judge(comparison.all);
+    for (const Collective& one : comparison.all) {
+      if (comparison.blocks) host_waits_until(one.entered + message_seconds(one.bytes));
+    }
+    return true;
   });
   return std::none_of(under_way.begin(), under_way.end(),
                       [&](const Comparison& one) { return &one == awaited; });
@@ -73,7 +78,7 @@ bool judge_finished(const Comparison* awaited) {
 }  // namespace
 
 void agree(const Collective& collective, MPI_Comm comm) {
-  const Comparison* comparison = start_comparison(collective, comm);
+  const Comparison* comparison = start_comparison(collective, comm, true);
   wait_until({collective.call, true}, [&] { return judge_finished(comparison); });
 }
 
@@ -84,7 +89,7 @@ int run_collective(const Collective& collective, MPI_Comm comm, const std::vecto
     agree(collective, comm);
     return start();
   }
-  judge_finished(start_comparison(collective, comm));
+  judge_finished(start_comparison(collective, comm, false));
   return start_request({collective.call, true, false, collective.bytes * all_ranks}, buffers,
                        request, start);
 }

@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "model/model.hpp"
 #include "mpi/buffers.hpp"
 #include "mpi/waiting.hpp"
 
@@ -17,6 +18,7 @@ struct Collective {
   MpiCall call;
   int root = 0;
   std::size_t bytes = 0;  // for each rank; 0 where they may differ
+  double entered = model_clock();
 };
 
 void agree(const Collective& collective, MPI_Comm comm);

@@ -25,6 +25,7 @@ int start_send(const MpiCall& call, Mode mode, const void* data, int count, MPI_
                                                                 request);
   };
   if (to == MPI_PROC_NULL) return send();
+  send_stamp(to, tag, comm);
   return start_request(
       addressed({call, false, mode == Mode::standard, bytes_of(count, type)}, "to", to, tag),
       {{data, count, type, Use::read}}, request, send);
@@ -35,7 +36,7 @@ int start_receive(const MpiCall& call, void* data, int count, MPI_Datatype type,
   const auto receive = [&] { return PMPI_Irecv(data, count, type, from, tag, comm, request); };
   if (from == MPI_PROC_NULL) return receive();
   return start_request(addressed({call, false, false, bytes_of(count, type)}, "from", from, tag),
-                       {{data, count, type, Use::write}}, request, receive);
+                       {{data, count, type, Use::write}}, request, receive, Stamp(from, tag, comm));
 }
 
 int send(const MpiCall& call, Mode mode, const void* data, int count, MPI_Datatype type, int to,
@@ -104,6 +105,7 @@ int MPI_Sendrecv_replace(void* data, int count, MPI_Datatype type, int to, int o
   int length = 0;
   if (to != MPI_PROC_NULL) {
     claim_now(call, {{data, count, type, Use::read}});
+    send_stamp(to, out_tag, comm);
     PMPI_Pack(data, count, type, packed.data(), bytes, &length, comm);
   }
   MPI_Request request = MPI_REQUEST_NULL;

@@ -12,6 +12,7 @@ namespace {
 struct Request {
   Wait wait;
   Clock clock;
+  Stamp sent;
   bool was_tested = false;
 };
 
@@ -28,6 +29,7 @@ int observe(int count, MPI_Request* requests, const std::function<int()>& call) 
                                                        : open_requests.end();
     if (found == open_requests.end() || found->first != before[i]) continue;
     host_waits_for(found->second.clock);
+    host_waits_until(found->second.sent.time() + message_seconds(found->second.wait.bytes));
     open_requests.erase(found);
   }
   return status;
@@ -84,16 +86,17 @@ int test(int count, MPI_Request* requests, int* flag, const std::function<int()>
 }  // namespace
 
 int start_request(const Wait& wait, const std::vector<Buffer>& buffers, MPI_Request* request,
-                  const std::function<int()>& start) {
+                  const std::function<int()>& start, Stamp sent) {
   const Lock lock(state_mutex);
   static std::set<std::string> names;  // an operation outlives the call that names it
   Lane lane;
   const char* name = names.emplace(wait.call.name.data()).first->c_str();
   const Operation& operation = begin(lane, {Operation::Kind::mpi, name, wait.call.place});
+  operation.modelled_end += message_seconds(wait.bytes);
   for (const Buffer& buffer : buffers) claim(operation, buffer);
   const int status = start();
   if (status == MPI_SUCCESS) {
-    open_requests.emplace(*request, Request{wait, lane.clock});
+    open_requests.emplace(*request, Request{wait, lane.clock, std::move(sent)});
   } else {
     host_waits_for(lane.clock);
   }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "model/stamp.hpp"
 #include "mpi/buffers.hpp"
 #include "mpi/waiting.hpp"
 
@@ -13,7 +14,7 @@ namespace emu {
 
 // Claims the buffers, calls `start`, and follows the request that it makes.
 int start_request(const Wait& wait, const std::vector<Buffer>& buffers, MPI_Request* request,
-                  const std::function<int()>& start);
+                  const std::function<int()>& start, Stamp sent = {});
 
 // MPI_Wait on behalf of `call`.
 int wait_for_one(const MpiCall& call, MPI_Request* request, MPI_Status* status);

@@ -39,6 +39,7 @@ int after_start(int status) {
   PMPI_Comm_size(MPI_COMM_WORLD, &all_ranks);
   started_at = Place::here();
   open_watch();
+  open_stamps();
   return status;
 }
 
@@ -64,6 +65,7 @@ int MPI_Finalize() {
   if (!started_at) return PMPI_Finalize();
   agree({MpiCall(__func__)}, MPI_COMM_WORLD);
   require_requests_completed();
+  close_stamps();
   close_watch();
   started_at.reset();
   return PMPI_Finalize();

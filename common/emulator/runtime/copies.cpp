@@ -25,6 +25,11 @@ Side side_of(const Region& region) {
   return owner->space == Space::pinned ? Side::pinned : Side::device;
 }
 
+Work::Kind direction(Side from, Side to) {
+  if ((from <= Side::pinned) == (to <= Side::pinned)) return Work::Kind::copy;
+  return from <= Side::pinned ? Work::Kind::upload : Work::Kind::download;
+}
+
 constexpr const char* argument_order =
     "The destination comes first, then the source, and the direction must match them.";
 
@@ -105,13 +110,15 @@ void move_rows(const Region& to, const Region& from, const Place& place) {
 
 cudaError_t fill(const char* call, const Region& region, int byte,
                  std::optional<cudaStream_t> handle) {
-  const Entry entry;
+  const Entry entry(call);
   Stream* stream = find_stream(handle.value_or(nullptr), call);
   if (stream == nullptr) return invalid_handle;
   if (region.width == 0 || region.rows == 0) return cudaSuccess;
   if (const cudaError_t status = check_end(call, "destination", region, Claim::on_device))
     return status;
-  touch(stream->enqueue(Operation::Kind::memory, call), region, Use::write, true);
+  const Operation& operation = stream->enqueue(Operation::Kind::memory, call);
+  touch(operation, region, Use::write, true);
+  model_copy(operation, Work::Kind::copy, region.width * region.rows, false);
   for (std::size_t row = 0; row < region.rows; ++row) {
     std::memset(pointer_to(region.row(row).start), byte, region.width);
     mark_written(region.row(row));
@@ -128,7 +135,7 @@ void note_room(std::size_t to, std::size_t from) { room_for_next_copy = {to, fro
 
 cudaError_t copy(const char* call, Region to, Region from, cudaMemcpyKind kind,
                  std::optional<cudaStream_t> stream) {
-  const Entry entry;
+  const Entry entry(call);
   const Room room = std::exchange(room_for_next_copy, {});
   Stream* in = find_stream(stream.value_or(nullptr), call);
   if (in == nullptr) return invalid_handle;
@@ -153,6 +160,8 @@ cudaError_t copy(const char* call, Region to, Region from, cudaMemcpyKind kind,
   touch(operation, from, Use::read, !completes && !is_staged);
   touch(operation, to, Use::write, !completes);
   move_rows(to, from, operation.place);
+  model_copy(operation, direction(source, destination), to.width * to.rows,
+             source == Side::pageable || destination == Side::pageable);
   if (completes) in->synchronize();
   return cudaSuccess;
 }

@@ -5,18 +5,21 @@
 
 #include "checks/finding.hpp"
 #include "cuda_runtime_api.h"
+#include "model/model.hpp"
 
 namespace emu {
 
 // Held for the length of an API call.
 class Entry {
  public:
-  Entry() : lock_(state_mutex) {
+  explicit Entry(const char* call = __builtin_FUNCTION(), const Place* place = nullptr)
+      : lock_(state_mutex), modelled_(call, place) {
     if (in_kernel) unsupported("launches or runtime calls inside a kernel");
   }
 
  private:
   Lock lock_;
+  ModelledCall modelled_;
 };
 
 // Leaves the error for cudaGetLastError, and returns it.

@@ -104,7 +104,11 @@ cudaError_t try_launch(const Shape& shape, const Kernel& kernel, const void* fun
 
   running = &stream->enqueue(Operation::Kind::kernel, kernel.name, shape.place);
   thread_order.start_kernel(*running, shape.grid, shape.block);
+  const std::size_t accesses_before = kernel_accesses;
   run_grid(kernel, shape.grid, shape.block);
+  model_kernel(*running, static_cast<double>(kernel_accesses - accesses_before),
+               static_cast<std::size_t>(volume(shape.grid)),
+               static_cast<std::size_t>(volume(shape.grid) * volume(shape.block)));
   running = nullptr;
   report_read_of_rubbish();
   return cudaSuccess;
@@ -118,7 +122,7 @@ void configure(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) 
 }
 
 void launch(const Kernel& kernel) {
-  const Entry entry;
+  const Entry entry("cudaLaunchKernel", configured.empty() ? nullptr : &configured.back().place);
   if (configured.empty()) {
     Place caller = Place::here();
     std::rotate(caller.calls.begin(), caller.calls.begin() + 1, caller.calls.end());

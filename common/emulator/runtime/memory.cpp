@@ -19,10 +19,10 @@ std::size_t& bytes_used(Space space, int device) {
 }
 
 cudaError_t allocate_for(void** pointer, std::size_t bytes, Space space) {
-  const Entry entry;
+  const char* call = space == Space::pinned ? "cudaMallocHost" : "cudaMalloc";
+  const Entry entry(call);
   if (pointer == nullptr) return refuse(cudaErrorInvalidValue);
-  check_host_access({address_of(pointer), sizeof *pointer}, Use::write,
-                    space == Space::pinned ? "cudaMallocHost" : "cudaMalloc");
+  check_host_access({address_of(pointer), sizeof *pointer}, Use::write, call);
   if (bytes >= more_than_any_gpu) return refuse(cudaErrorMemoryAllocation);
   std::size_t& used = bytes_used(space, current_device());
   if (used + bytes > memory_limit) {
@@ -65,7 +65,7 @@ void free_in(const Operation& operation, Allocation& allocation) {
 
 // Both wait for the GPU, but not for MPI.
 cudaError_t free_now(const char* call, void* pointer, bool pinned) {
-  const Entry entry;
+  const Entry entry(call);
   if (pointer == nullptr) return cudaSuccess;
   Allocation* allocation = to_free(call, pointer, pinned);
   if (allocation == nullptr) return cudaErrorInvalidValue;

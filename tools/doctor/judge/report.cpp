@@ -47,7 +47,7 @@ std::string runtime(const Facts& facts) {
 }
 
 std::string launcher(const Facts& facts) {
-  const std::string command = facts.said("launch", "Starting the ranks with: ").value_or("");
+  std::string command = facts.said("launch", "Starting the ranks with: ").value_or("");
   const bool matches =
       facts.passed("launch") && facts.said("launch", "connected ") == facts["ranks"];
   if (!matches || command.empty()) return command;

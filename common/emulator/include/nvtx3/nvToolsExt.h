@@ -1,4 +1,4 @@
-// NVTX, as it behaves when no profiler is attached.
+// NVTX. Its ranges go to the timeline, if one is being recorded.
 #pragma once
 
 #include <cstdint>
@@ -23,14 +23,15 @@ struct nvtxEventAttributes_t {
   } message;
 };
 
-inline int nvtxRangePushA(const char* /*name*/) { return NVTX_NO_PUSH_POP_TRACKING; }
+int nvtxRangePushA(const char* name);
+int nvtxRangePop();
+nvtxRangeId_t nvtxRangeStartA(const char* name);
+void nvtxRangeEnd(nvtxRangeId_t range);
+
 inline int nvtxRangePush(const char* name) { return nvtxRangePushA(name); }
 inline int nvtxRangePushEx(const nvtxEventAttributes_t* range) {
   return nvtxRangePushA(range->message.ascii);
 }
-inline int nvtxRangePop() { return NVTX_NO_PUSH_POP_TRACKING; }
-inline nvtxRangeId_t nvtxRangeStartA(const char* /*name*/) { return 0; }
 inline nvtxRangeId_t nvtxRangeStart(const char* name) { return nvtxRangeStartA(name); }
-inline void nvtxRangeEnd(nvtxRangeId_t /*range*/) {}
-inline void nvtxMarkA(const char* /*name*/) {}
+inline void nvtxMarkA(const char* name) { nvtxRangeEnd(nvtxRangeStartA(name)); }
 inline void nvtxMark(const char* name) { nvtxMarkA(name); }

@@ -1,10 +1,10 @@
-#include "checks/image.hpp"
+#include "code/image.hpp"
 
 #include <link.h>
 
 #include <algorithm>
 
-namespace emu {
+namespace lab {
 namespace {
 
 int read_segments(dl_phdr_info* object, std::size_t /*size*/, void* result) {
@@ -35,4 +35,4 @@ Image read_image() {
 
 const Image image = read_image();
 
-}  // namespace emu
+}  // namespace lab

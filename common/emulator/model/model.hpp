@@ -1,0 +1,32 @@
+// When a GPU might do the work that the emulator does at once. Work starts as soon as the host has
+// issued it, what it depends on is over, and its engine is free. Kernels, uploads, downloads and
+// other copies have an engine each, and a small kernel needs none. docs/timeline.md has the rates.
+#pragma once
+
+#include "checks/order.hpp"
+#include "emulator/observer.h"
+
+namespace emu {
+
+bool is_modelling();
+
+// Lives for the length of a call of the runtime.
+class ModelledCall {
+ public:
+  ModelledCall(const char* name, const Place* place);
+  ModelledCall(const ModelledCall&) = delete;
+  ModelledCall& operator=(const ModelledCall&) = delete;
+  ~ModelledCall();
+};
+
+// A library's kernel has no known shape, and is never small.
+void model_kernel(const Operation& operation, double accesses, std::size_t blocks = 0,
+                  std::size_t threads = 0);
+
+// With pageable memory, the host waits for the copy.
+void model_copy(const Operation& operation, Work::Kind kind, std::size_t bytes, bool pageable);
+
+double message_seconds(std::size_t bytes);
+void host_waits_until(double time);
+
+}  // namespace emu

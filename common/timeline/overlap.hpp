@@ -1,0 +1,16 @@
+// How much of one kind of work happens during another.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+
+#include "timeline/timeline.hpp"
+
+namespace lab::timeline {
+
+// The share of the time in events of `kinds` during which one of kind `cover` ran too. None if
+// there is no such time.
+std::optional<double> share_during(const Events& events, std::initializer_list<Kind> kinds,
+                                   Kind cover);
+
+}  // namespace lab::timeline

@@ -1,0 +1,104 @@
+#include "timeline/technique.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backend/tracing.hpp"
+#include "text/format.hpp"
+#include "timeline/overlap.hpp"
+#include "timeline/why_serial.hpp"
+
+namespace lab {
+namespace {
+
+using timeline::Event;
+using timeline::Events;
+using timeline::Kind;
+
+constexpr double least_share = 0.25;
+
+// A rank that only receives overlaps half of its calls without any effort.
+constexpr double least_share_of_calls = 0.75;
+
+bool has(const Events& events, Kind kind) {
+  return std::any_of(events.begin(), events.end(),
+                     [&](const Event& one) { return one.kind == kind; });
+}
+
+Technique serial(const std::string& symptom, const Events& events) {
+  const timeline::Cause cause = timeline::why_serial(events);
+  return technique_fails(symptom + ": " + cause.what, cause.advice);
+}
+
+}  // namespace
+
+Technique no_kernel_ran() {
+  return technique_fails("no kernel ran", "The host has done the work that is meant for the GPU.");
+}
+
+Technique judge_copies_behind_kernels(const Events& all) {
+  if (!has(all, Kind::kernel)) return no_kernel_ran();
+  const Events events = timeline::without_small_copies(all);
+  const auto up = share_during(events, {Kind::upload}, Kind::kernel);
+  const auto down = share_during(events, {Kind::download}, Kind::kernel);
+  if (!up && !down) return technique_passes("the kernels move the data while they compute");
+  const bool up_is_hidden = up.value_or(1) >= least_share;
+  const bool down_is_hidden = down.value_or(1) >= least_share;
+  if (up_is_hidden && down_is_hidden) {
+    return technique_passes(
+        format("%.0f%% of the copies' time was hidden behind kernels",
+               *share_during(events, {Kind::upload, Kind::download}, Kind::kernel) * 100));
+  }
+  if (!up_is_hidden && !down_is_hidden) return serial("nothing overlapped", events);
+  return serial(format("the %s overlapped no kernel", up_is_hidden ? "downloads" : "uploads"),
+                events);
+}
+
+Technique judge_copies_both_ways(const Events& events) {
+  const auto up = share_during(events, {Kind::upload}, Kind::download);
+  const auto down = share_during(events, {Kind::download}, Kind::upload);
+  if (!up || !down) return {Technique::Status::not_judged, "kernels move the data, and not copies"};
+  const double share = std::max(*up, *down);
+  if (share < least_share) return serial("nothing overlapped", events);
+  return technique_passes(format("%.0f%% of the shorter copy ran during the other", share * 100));
+}
+
+// Time would be the wrong measure, since most of a serial answer's MPI time may be a wait for
+// another rank's kernel. What counts is that a call is over while this rank's GPU still has work.
+Technique judge_mpi_behind_kernels(const Events& all) {
+  if (!has(all, Kind::kernel)) return no_kernel_ran();
+  const Events events = timeline::without_small_copies(all);
+  int calls = 0;
+  int hidden = 0;
+  double started = HUGE_VAL;  // the latest non-blocking call
+  for (const Event& call : events) {
+    if (call.kind != Kind::mpi) continue;
+    if (call.name.rfind("MPI_I", 0) == 0 && call.name != "MPI_Iprobe") {
+      started = call.start;
+      continue;
+    }
+    const bool ends_request =
+        call.name.rfind("MPI_Wait", 0) == 0 || call.name.rfind("MPI_Test", 0) == 0;
+    bool follows_kernel = false;
+    bool is_hidden = false;
+    for (const Event& kernel : events) {
+      if (kernel.kind != Kind::kernel || kernel.issued >= call.start) continue;
+      follows_kernel = true;
+      is_hidden |= kernel.end >
+                   (ends_request ? std::min(started, call.end) : call.end) + trace_clock_error();
+    }
+    calls += static_cast<int>(follows_kernel);
+    hidden += static_cast<int>(is_hidden);
+  }
+  if (calls == 0) {
+    return technique_fails("nothing overlapped: all messages came before the first kernel",
+                           "Start on each part as soon as it has arrived.");
+  }
+  if (hidden < least_share_of_calls * calls)
+    return serial(
+        hidden == 0 ? "nothing overlapped" : "the GPU stood idle while messages travelled", events);
+  return technique_passes(
+      format("%d of %d MPI calls were over while the GPU still had work", hidden, calls));
+}
+
+}  // namespace lab

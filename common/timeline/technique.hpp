@@ -1,0 +1,35 @@
+// Whether what an exercise teaches really happened, judged from one rank's timeline.
+#pragma once
+
+#include <string>
+
+#include "timeline/timeline.hpp"
+
+namespace lab {
+
+struct Technique {
+  enum class Status { not_judged, pass, fail } status = Status::not_judged;
+  std::string note;         // what was seen, or why it was not judged
+  std::string advice = {};  // after a failure
+};
+
+inline Technique technique_passes(std::string note) {
+  return {Technique::Status::pass, std::move(note)};
+}
+
+// `what` follows "Correct, but ".
+inline Technique technique_fails(const std::string& what, std::string advice) {
+  return {Technique::Status::fail, "Correct, but " + what + '.', std::move(advice)};
+}
+
+// These expect a case in which kernels outlast the copies and messages, so that any way to overlap
+// hides most of them. A serial answer hides none.
+Technique judge_copies_behind_kernels(const timeline::Events& events);
+Technique judge_mpi_behind_kernels(const timeline::Events& events);
+
+Technique judge_copies_both_ways(const timeline::Events& events);
+
+// For an answer that computes on the host.
+Technique no_kernel_ran();
+
+}  // namespace lab
