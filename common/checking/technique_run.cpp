@@ -8,7 +8,7 @@ namespace lab {
 Technique judge_technique(const std::function<void()>& run, const TechniqueJudge& judge,
                           bool needs_gpu_work) {
   Technique technique;
-  for (int attempt = 0; attempt < sized(3, 1); ++attempt) {
+  for (int attempt = 0; attempt < sized(5, 1); ++attempt) {
     const Recording recording = record(run);
     if (needs_gpu_work && !recording.lack.empty()) {
       technique = {Technique::Status::not_judged, recording.lack};

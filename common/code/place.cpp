@@ -5,7 +5,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -47,7 +46,7 @@ Line look_up(const Place& place) {
     const Line line{std::string(path.substr(path.rfind('/') + 1)),
                     std::atoi(where + path.size() + 1)};
     // nvcc launches through a stub, and a function that bears the kernel's name and line.
-    const bool is_stub = std::strstr(function, "__device_stub_") != nullptr;
+    const bool is_stub = path.find(".cudafe1.stub.c") != std::string_view::npos;
     if (std::exchange(follows_stub, is_stub) || is_stub || line.number == 0) continue;
     if (innermost.file.empty()) innermost = line;
     if (!is_plumbing(function, path)) chosen = {line.file, line.number, false};

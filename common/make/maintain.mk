@@ -3,10 +3,10 @@
 .PHONY: setup test lint format starters
 
 setup: ## install what is missing for the course, its tests and its linters
-	@$(setup) $(packages) emulator test mpich slurm lint
+	@$(setup) $(packages) emulator test extras slurm lint
 
 test: ## set up what is missing, then run the tests: [TESTS=name or tag]
-	@$(setup) course emulator test mpich slurm
+	@$(setup) course emulator test extras slurm
 	+@$(call build_for,emulator) tests
 ifeq ($(build_backend),gpu)
 	+@$(call build_for,gpu) tests

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what this machine lacks for the groups named: course, cuda, emulator, test, lint, mpich, slurm.
+# Installs what this machine lacks for the groups named: course, cuda, emulator, test, lint, extras, slurm.
 # After --check it installs nothing, and its status says whether all is there.
 # It leaves alone whatever is there. Root gets apt's packages; anyone else gets conda-forge's, in
 # .lab/env, or else apt's through sudo.
@@ -79,9 +79,14 @@ for group in "$@"; do
       have clang-format || need clang-format clang-format 'clang-format=14'
       have clang-tidy || need clang-tidy clang-tidy 'clang-tools=14'
       have shellcheck || need shellcheck shellcheck shellcheck
+      have tsc || need TypeScript node-typescript typescript
       ;;
-    mpich) # a second MPI for the tests, which only apt can put beside the first
-      have mpicxx.mpich || ((${#apt[@]} == 0 || EUID != 0)) || from_apt+=(mpich libmpich-dev)
+    extras) # tests are skipped without these, which only apt has: a second MPI, and a browser
+      if ((${#apt[@]} > 0 && EUID == 0)); then
+        have mpicxx.mpich || from_apt+=(mpich libmpich-dev)
+        # Ubuntu's is a snap.
+        have chromium || ! grep -qsx ID=debian /etc/os-release || from_apt+=(chromium fonts-dejavu-core)
+      fi
       ;;
     slurm) # the practice cluster, which says what it lacks. A real cluster's Slurm is left alone.
       if ((${#apt[@]} > 0)) && [[ $EUID -eq 0 || " $(id -nG) " == *' sudo '* ]]; then

@@ -19,6 +19,7 @@ std::optional<Plan> plan;
 void begin(Plan next) {
   barrier();
   plan = std::move(next);
+  static_cast<void>(Place::here());  // the first one loads the unwinder
   plan->recording.lack = start_tracing();
 }
 

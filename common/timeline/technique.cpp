@@ -30,6 +30,23 @@ Technique serial(const std::string& symptom, const Events& events) {
   return technique_fails(symptom + ": " + cause.what, cause.advice);
 }
 
+// On a GPU that others use too, a kernel may wait for its turn while all later uploads go ahead.
+// They are not hidden then, but the answer has let them overlap.
+double share_overtaking_a_kernel(Events events) {
+  std::sort(events.begin(), events.end(),
+            [](const Event& a, const Event& b) { return a.issued < b.issued; });
+  double kernels_end = 0;
+  double all = 0;
+  double ahead = 0;
+  for (const Event& event : events) {
+    if (event.kind == Kind::kernel) kernels_end = std::max(kernels_end, event.end);
+    if (event.kind != Kind::upload) continue;
+    all += event.seconds();
+    if (event.end < kernels_end) ahead += event.seconds();
+  }
+  return all > 0 ? ahead / all : 0;
+}
+
 }  // namespace
 
 Technique no_kernel_ran() {
@@ -42,7 +59,8 @@ Technique judge_copies_behind_kernels(const Events& all) {
   const auto up = share_during(events, {Kind::upload}, Kind::kernel);
   const auto down = share_during(events, {Kind::download}, Kind::kernel);
   if (!up && !down) return technique_passes("the kernels move the data while they compute");
-  const bool up_is_hidden = up.value_or(1) >= least_share;
+  const bool up_is_hidden =
+      std::max(up.value_or(1), share_overtaking_a_kernel(events)) >= least_share;
   const bool down_is_hidden = down.value_or(1) >= least_share;
   if (up_is_hidden && down_is_hidden) {
     return technique_passes(

@@ -128,3 +128,9 @@ TEST_CASE("on a GPU, serial answers fail and other ways to overlap pass",
   NEED_GPU();
   check_techniques("gpu");
 }
+
+TEST_CASE("on a GPU, each solution's technique passes 20 times of 20", "[gpu][technique]") {
+  NEED_GPU();
+  for (const std::string& settings : for_each_exercise("SOLUTION=1 ARGS='--technique 20'"))
+    CHECK_THAT(shell("make run " + settings).output, ContainsSubstring("passed 20, failed 0"));
+}

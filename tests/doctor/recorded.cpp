@@ -1,4 +1,5 @@
-// Doctor on machines that cannot be had here: the facts recorded on an H100, with some replaced.
+// Doctor on machines that cannot be had here: the facts recorded on an H200, with some replaced.
+// The recording lacks its GPU's UUID and a stack trace.
 #include <set>
 #include <sstream>
 
@@ -16,7 +17,8 @@ Outcome doctor_on(const std::string& changes, const std::string& more = "") {
     changed.insert(line.substr(0, line.find('=')));
     facts += line + '\n';
   }
-  std::istringstream recorded(read_file("tests/doctor/h100.facts"));
+  changed.insert("root");  // it was made by root, on a machine without the emulator's libraries
+  std::istringstream recorded(read_file("tests/doctor/h200.facts") + "emulator=yes\n");
   for (std::string line; std::getline(recorded, line);) {
     if (changed.count(line.substr(0, line.find('='))) == 0) facts += line + "\r\n";
   }
@@ -77,7 +79,7 @@ TEST_CASE("doctor names each problem with its fix", "[doctor]") {
 
 TEST_CASE("doctor passes a machine on which the course works", "[doctor]") {
   const auto [changes, words] = GENERATE(table<std::string, std::string>({
-      {"", "H100 80GB HBM3, compute capability 9.0, default compute mode"},
+      {"", "H200, compute capability 9.0, default compute mode"},
       {"", "MPI does not take device pointers"},
       {"aware_status=0;aware_log", "yes, MPI passed a device buffer"},
       {"kernel_log=runtime 13020", "13.2; a kernel runs"},  // an older minor version of the driver

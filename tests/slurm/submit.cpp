@@ -15,6 +15,9 @@ TEST_CASE("make submit follows the job and returns its verdict", "[slurm]") {
     try idle submit EX=hello NODES=2 NP=1
     SBATCH_PARTITION=none try refused submit EX=hello
     try doctor doctor JOB=1
+    printf 'BEGIN_EXCLUDE_LIST\nunheard\nEND_EXCLUDE_LIST\n' >exercises/memcopy3/some.tau
+    try trace -C exercises/memcopy3 trace JOB=1 NODES=2 ARGS='12 3' SELECT=some.tau
+    try profile profile EX=hello JOB=1 TOOL=nvprof
     echo @left; squeue -h; find build -name '*.job.*')sh");
   CHECK_THAT(part(all, "pass").output,
              ContainsSubstring("N = 4096") &&
@@ -29,12 +32,19 @@ TEST_CASE("make submit follows the job and returns its verdict", "[slurm]") {
                                     {"never", "it can never start"},
                                     {"gpus", "this site's nodes have 2"},
                                     {"nodes", "NODES must be a whole number"},
+                                    {"profile", "TOOL must be"},
                                     {"idle", "some of 2 nodes without a rank"},
                                     {"refused", "Slurm does not accept this partition"}}) {
     CHECK_THAT(part(all, name).output, ContainsSubstring(words) && ContainsSubstring("status 2"));
   }
   CHECK_THAT(part(all, "doctor").output,
              ContainsSubstring("in job") && ContainsSubstring("status 0"));
+  CHECK_THAT(part(all, "trace").output,
+             ContainsSubstring("rank 1  host") &&
+                 ContainsSubstring("no range is called \"unheard\"") &&
+                 ContainsSubstring("The solution takes") &&
+                 ContainsSubstring("/exercises/memcopy3/trace.1/timeline.json\n") &&
+                 ContainsSubstring("status 0"));
   CHECK(part(all, "left").prose().find_first_of("0123456789") == std::string::npos);
 }
 

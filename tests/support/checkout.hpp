@@ -19,7 +19,7 @@ class Checkout : public Scratch {
         cp "$starter" "$to/exercises/$(basename "$starter" .cu)"
       done
       cd "$to"
-      rm -f */*/*.o[0-9]* */*/*-sweep.*
+      rm -rf */*/*.o[0-9]* */*/*-sweep.* */*/*.[0-9]*/
       sed -i '/# from the site file$/d' job.sbatch slurm/*.sbatch */*/job.sbatch)sh";
     const Outcome outcome = ::shell(script);
     INFO(outcome.output);

@@ -60,3 +60,16 @@ TEST_CASE("what the emulator cannot judge is left to the GPU") {
   CHECK(verdict.passed());
   CHECK_THAT(as_text(verdict), ContainsSubstring("emulator   not judged: "));
 }
+
+TEST_CASE("a serial answer is correct, keeps its speed, and does not pass") {
+  lab::Verdict verdict = after_emulator({});
+  verdict.technique = lab::technique_fails("nothing overlapped", "Use streams.");
+  CHECK_THAT(as_row(verdict), ContainsSubstring("FAIL"));
+  const auto json = nlohmann::json::parse(as_json(verdict));
+  CHECK(json["passed"] == false);
+  CHECK(json["correct"]["status"] == "pass");
+  CHECK(json["correct"]["failure"] == nullptr);
+  CHECK(json["technique"]["status"] == "fail");
+  CHECK(json["technique"]["note"] == "Correct, but nothing overlapped.");
+  CHECK(json["speed"]["share"] == 0.5);
+}

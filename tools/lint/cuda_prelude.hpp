@@ -27,3 +27,12 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStre
 // Of the C library, clang lets a kernel call only the functions that it has built in.
 extern "C" __device__ void* malloc(size_t);
 extern "C" __device__ void sincosf(float, float*, float*);
+extern "C" __device__ float expf(float);
+extern "C" __device__ float exp10f(float);
+extern "C" __device__ float logf(float);
+extern "C" __device__ float sinf(float);
+extern "C" __device__ float cosf(float);
+extern "C" __device__ float erff(float);
+extern "C" __device__ float rintf(float);
+extern "C" __device__ float powf(float, float);
+extern "C" __device__ float fmaf(float, float, float);

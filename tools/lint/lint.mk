@@ -1,5 +1,5 @@
 # `make lint` and `make format`.
-.PHONY: lint format lint_layout lint_scripts lint_starters
+.PHONY: lint format lint_layout lint_scripts lint_page lint_starters
 
 code_folders := $(wildcard common exercises slurm solutions tests tools)
 sources := $(filter-out $(foreach name,$(course),exercises/$(name)/$(name).cu),\
@@ -7,7 +7,7 @@ sources := $(filter-out $(foreach name,$(course),exercises/$(name)/$(name).cu),\
 scripts := .ci/run job.sbatch $(shell find $(code_folders) -name '*.sh' -o -name '*.sbatch')
 tidied := $(patsubst %,$(out)/tidy/%.ok,$(filter-out %.hpp %.h,$(sources)))
 
-lint: lint_layout lint_scripts lint_starters $(tidied)
+lint: lint_layout lint_scripts lint_page lint_starters $(tidied)
 	@echo "lint: $(words $(sources)) source files, $(words $(scripts)) scripts and $(words $(course)) starters are clean"
 
 format:
@@ -18,6 +18,9 @@ lint_layout:
 
 lint_scripts:
 	@shellcheck -x $(scripts)
+
+lint_page:
+	@tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --target es2020 tools/trace/page.js
 
 lint_starters: $(fresh_starters)
 	@for name in $(course); do \

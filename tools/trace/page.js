@@ -104,8 +104,9 @@ function drawRow(pen, spans, top) {
     pen.fillStyle = kinds[kind].fill;
     pen.fillRect(margin + left, top + 2, width > 4 ? width - 1 : width, rowHeight - 3);
     if (width > 30) {
-      let text = data.words[name].slice(0, width / 5);
-      while (pen.measureText(text).width > width - 6) text = text.slice(0, -1);
+      let text = data.words[name];
+      for (let kept = Math.floor(width / 5); pen.measureText(text).width > width - 6; kept--)
+        text = `${data.words[name].slice(0, kept)}…`;
       pen.fillStyle = kinds[kind].ink;
       pen.fillText(text, margin + left + 3, top + rowHeight / 2 + 1);
     }

@@ -71,15 +71,18 @@ std::vector<Row> flat_profile(const Timeline& timeline) {
 }  // namespace
 
 std::string as_tables(const Timeline& timeline) {
+  const std::vector<Row> rows = flat_profile(timeline);
   std::string text = "Hidden behind the rank's own kernels, over ranks\n";
   text += lab::format("%10s%10s%10s\n", "min", "mean", "max");
   text += hidden_row(timeline, "copy time", {Kind::upload, Kind::download});
   text += hidden_row(timeline, "MPI time", {Kind::mpi});
+  if (std::none_of(rows.begin(), rows.end(),
+                   [](const Row& row) { return row.kind == Kind::kernel; }))
+    text = "No kernel ran, so nothing was hidden behind one.\n";
 
   text += lab::format("\nFlat profile: %sms in each name itself, over ranks; calls of all ranks\n",
                       timeline.modelled ? "modelled " : "");
   text += lab::format("%10s%10s%10s%7s  %-8s%s\n", "min", "mean", "max", "calls", "kind", "name");
-  const std::vector<Row> rows = flat_profile(timeline);
   for (std::size_t r = 0; r < std::min(rows.size(), most_rows); ++r) {
     const Row& row = rows[r];
     const bool is_transfer = row.kind == Kind::upload || row.kind == Kind::download;

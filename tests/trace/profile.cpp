@@ -1,0 +1,78 @@
+// `make profile`. Without a GPU, scripts stand in for the tools and for the program.
+#include "support/checkout.hpp"
+
+namespace {
+
+Outcome profile_with(const Checkout& tree, const std::string& tool, const std::string& program,
+                     const std::string& script) {
+  std::filesystem::create_directory(tree / "bin");
+  write_file(tree / "bin" / program, "#!/bin/bash\n" + script);
+  return tree.shell(
+      "chmod +x bin/* && PATH=$PWD/bin:$PATH LAB_USER_FOLDER=. LAB_NVCC= LAB_PROGRAM=bin/program "
+      "ARGS='1 $x' LAB_TOOL=" +
+      tool + " tools/profile/profile.sh solutions/hello 2 gpu");
+}
+
+}  // namespace
+
+TEST_CASE("a profiler gets a file for each host and rank, and the way to open it", "[profile]") {
+  const Checkout tree;
+  const std::string host = shell("printf %s \"$(hostname -s)\"").output;
+  const std::string writes_its_words = R"sh(words=$*
+    until [[ $1 =~ ^--(output|export|log-file)$ ]]; do shift; done
+    echo "SUMMARY $words" >"$2")sh";
+  for (const auto& [tool, program, suffix, viewer] :
+       {std::tuple{"nsys", "nsys", "", "nsys-ui "},
+        {"ncu", "ncu", "", "ncu-ui "},
+        {"sanitizer", "compute-sanitizer", ".txt", "less "}}) {
+    const Outcome outcome = profile_with(tree, tool, program, writes_its_words);
+    const std::string stem = "solutions/hello/" + (tool + (".1/" + host)) + ".rank";
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.output, ContainsSubstring(viewer + stem + '0'));
+    CHECK_THAT(read_file(tree / (stem + '1' + suffix)), ContainsSubstring(" bin/program 1 $x\n"));
+  }
+
+  CHECK_THAT(profile_with(tree, "TAU", "tau_exec", R"(: >"$PROFILEDIR/profile.$$.0.0")").output,
+             ContainsSubstring("paraprof solutions/hello/tau.1\n"));
+  write_file(tree / "bin/program", R"(#!/bin/sh
+    mkdir -p "$SCOREP_EXPERIMENT_DIRECTORY" && echo "$LD_PRELOAD" >"$SCOREP_EXPERIMENT_DIRECTORY/profile.cubex")");
+  CHECK_THAT(profile_with(tree, "scorep", "scorep-preload-init", "echo libm.so.6").output,
+             ContainsSubstring("cube solutions/hello/scorep.1/results/profile.cubex\n"));
+  CHECK(read_file(tree / "solutions/hello/scorep.1/results/profile.cubex") == "libm.so.6\n");
+
+  const Outcome denied =
+      profile_with(tree, "ncu", "ncu", "echo ==ERROR== ERR_NVGPUCTRPERM >&2; exit 1");
+  CHECK(denied.status != 0);
+  CHECK_THAT(denied.prose(), ContainsSubstring("NVreg_RestrictProfilingToAdminUsers") &&
+                                 ContainsSubstring("ncu wrote no file"));
+
+  const auto refusal = [&](const std::string& words) {
+    const Outcome outcome =
+        tree.make("profile EX=hello BACKEND=emulator " + words, "PATH=$PWD/bin:$PATH");
+    CHECK(outcome.status != 0);
+    return outcome.prose();
+  };
+  CHECK_THAT(refusal(""), ContainsSubstring("TOOL must be nsys, ncu, sanitizer, tau or scorep."));
+  CHECK_THAT(refusal("TOOL='nvprof;x'"), ContainsSubstring("not \"nvprof;x\""));
+  CHECK_THAT(refusal("TOOL=nsys"), ContainsSubstring("nsys needs a GPU"));
+  std::filesystem::remove(tree / "bin/tau_exec");
+  if (shell("command -v tau_exec").status != 0)
+    CHECK_THAT(refusal("TOOL=tau"),
+               ContainsSubstring("There is no tau_exec on PATH. It comes with TAU."));
+}
+
+TEST_CASE("on a GPU, the sanitizer runs, and technique is not judged without CUPTI",
+          "[gpu][profile]") {
+  NEED_GPU();
+  const Checkout tree;
+  write_file(tree / "libcupti.so.12", "");
+  write_file(tree / "libcupti.so.13", "");
+  CHECK_THAT(tree.make("check EX=hello SOLUTION=1", "LD_LIBRARY_PATH=$PWD:$LD_LIBRARY_PATH").output,
+             ContainsSubstring("technique  not judged: CUPTI's library"));
+
+  const Outcome outcome = tree.make("profile EX=hello SOLUTION=1 TOOL=sanitizer NP=2 ARGS=--check");
+  if (outcome.count("There is no compute-sanitizer") > 0)
+    SKIP("this machine has no compute-sanitizer");
+  CHECK_THAT(outcome.output, ContainsSubstring("technique  not judged: another profiler") &&
+                                 ContainsSubstring("rank1.txt:"));
+}
