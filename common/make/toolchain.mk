@@ -16,7 +16,8 @@ comma := ,
 source_flags := -std=c++17 -Icommon -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX
 
 # A message gets its line from the debug information, in which the project's paths start with "./".
-line_flags := -gdwarf-4 -g1 -fno-optimize-sibling-calls -fdebug-prefix-map="$$PWD"=.
+line_flags := -gdwarf-4 -g1 -fno-optimize-sibling-calls
+root_as_dot := -fdebug-prefix-map="$$PWD"=.
 
 # In a file with open tasks, "unused" is no news.
 unused_warnings := -Wno-unused-parameter -Wno-unused-variable -Wno-unused-but-set-variable

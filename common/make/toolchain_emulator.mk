@@ -1,6 +1,6 @@
 # The MPI wrapper compiles everything, against the emulator's headers.
 cxx := $(MPICXX)
-emulated_flags := -Icommon/emulator/include $(line_flags) -fno-lto
+emulated_flags := -Icommon/emulator/include $(line_flags) $(root_as_dot) -fno-lto
 
 # What `make setup` has put into .lab/env comes after the machine's own.
 from_setup := $(wildcard .lab/env/include)

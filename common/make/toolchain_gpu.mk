@@ -29,6 +29,9 @@ cxx := $(NVCC) -ccbin $(call find_program,$(MPICXX)) -forward-unknown-to-host-co
 compile_flags := $(source_flags) -O2 -lineinfo --extended-lambda -Xcompiler -Wall,-Wextra,-fno-lto $(CXXFLAGS)
 link_flags := -Xcompiler -pthread,-fno-lto -ldl $(cuda_libraries:%=-Xlinker -rpath=%) $(LDFLAGS)
 compile_flags += $(line_flags:%=-Xcompiler %) $(cupti:%=-isystem %/include)
+
+# nvcc splits an option at spaces and commas, so the path is filled in by the shell that nvcc starts.
+compile_flags += -Xcompiler '$(subst ",\",$(root_as_dot))'
 ifeq ($(WERROR),1)
   compile_flags += -Xcompiler -Werror --Werror all-warnings
 endif

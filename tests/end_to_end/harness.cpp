@@ -31,7 +31,8 @@ TEST_CASE("a pass exits with 0 and is saved as version 1") {
     "device": "", "ranks": 3, "seed": 7, "passed": true,
     "correct": {"status": "pass", "cases": 2, "note": "", "failure": null},
     "emulator": null,
-    "technique": {"status": "not_judged"},
+    "technique": {"status": "not_judged", "note": "this exercise has no technique check",
+                  "advice": ""},
     "speed": {"status": "not_judged", "share": null, "note": "that needs a GPU"}})"));
 }
 

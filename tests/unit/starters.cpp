@@ -82,7 +82,11 @@ TEST_CASE("the first task with no code in its gap is the open one") {
 TEST_CASE("every exercise has mistakes whose edits still fit its solution") {
   for (const std::string& name : course()) {
     const std::vector<Mistake> mistakes = read_mistakes(name);
-    CHECK(mistakes.size() >= 4);
-    for (const Mistake& mistake : mistakes) CHECK_FALSE(mistake.on_emulator.empty());
+    int wrong = 0;
+    for (const Mistake& mistake : mistakes) {
+      CHECK_FALSE((mistake.on_emulator + mistake.serial + mistake.valid).empty());
+      wrong += mistake.on_emulator.empty() ? 0 : 1;
+    }
+    CHECK(wrong >= 4);
   }
 }
