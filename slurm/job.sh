@@ -5,7 +5,7 @@ set -euo pipefail
 ranks=$1 result=$2
 shift 2
 
-mkdir -p "${result%/*}" && rm -f "$result"
+tools/learn/set_aside.sh "$result"
 read -ra arguments <<<"${ARGS:-}"
 status=0
 LAB_SHOW_LAUNCHER=1 slurm/launch.sh "$ranks" "$LAB_PROGRAM" "$@" "${arguments[@]}" || status=$?

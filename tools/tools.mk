@@ -1,4 +1,4 @@
-# The starter generator and the emulator's benchmark. Included by common/make/build.mk.
+# The starter generator, the grader and the benchmarks. Included by common/make/build.mk.
 .PHONY: starters
 
 generator := $(out)/tools/starter/starter
@@ -19,6 +19,12 @@ starters: $(fresh_starters)
 	  fi; \
 	  cp $(out)/starters/$$name.cu $$starter && echo "  wrote $$starter" || exit; \
 	done
+
+# It waits for other programs nearly all the time, so it is compiled for a quick build.
+grader_objects := $(call objects_of,tools/grade/*.cpp)
+$(grader_objects): local_flags := -O0 -g0
+$(out)/tools/grade/grader: $(grader_objects) $(call objects_of,common/text/*.cpp)
+	$(call say,link $(@F)) $(cxx) $^ $(host_link_flags) $(setup_libraries) -larchive -o $@
 
 $(out)/tools/bench/vector_add: %: %.cu.o | $(runtime)
 	$(link)

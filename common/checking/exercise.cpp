@@ -191,6 +191,7 @@ void dispatch(const Exercise& exercise, Arguments& arguments) {
 int run_exercise(int argc, char** argv, const Exercise& exercise) {
   verdict.exercise = exercise.name;
   verdict.file = answer_file();
+  verdict.answer_sum = answer_sum();
   verdict.emulated = emulated();
   set_reporter(report);
   start_backend();

@@ -14,7 +14,6 @@ struct Markers {
   std::string_view end;
 };
 
-constexpr Markers solution_markers{"// BEGIN SOLUTION", "// END SOLUTION"};
 constexpr Markers starter_markers{"// BEGIN YOUR CODE", "// END YOUR CODE"};
 
 // A "// TASK n: ..." comment and the marked gap below it.
@@ -29,8 +28,9 @@ std::vector<Task> find_tasks(std::string_view source, const Markers& markers);
 
 std::optional<Task> first_open_task(std::string_view source);
 
-// The learner's file as it was when this program was built, and its name.
+// The learner's file as it was when this program was built, its name, and its checksum.
 std::string_view answer_source();
 const char* answer_file();
+const char* answer_sum();
 
 }  // namespace lab

@@ -28,7 +28,8 @@ struct Findings {
 struct Verdict {
   std::string exercise;
   bool emulated = false;
-  std::string file;    // the learner's
+  std::string file;  // the learner's
+  std::string answer_sum;
   std::string device;  // empty until one is found
   int ranks = 1;
   std::uint64_t seed = 0;

@@ -83,6 +83,7 @@ std::string as_json(const Verdict& verdict) {
       {"device", json_string(verdict.device)},
       {"ranks", std::to_string(verdict.ranks)},
       {"seed", std::to_string(verdict.seed)},
+      {"answer_sum", json_string(verdict.answer_sum)},
       {"passed", verdict.passed() ? "true" : "false"},
       {"correct", object({{"status", json_string(verdict.judged() ? correct : "not_judged")},
                           {"cases", std::to_string(verdict.cases)},

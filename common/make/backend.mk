@@ -10,9 +10,9 @@ ifeq ($(filter sweep,$(goals))$(SLURM_JOB_ID),sweep)
 endif
 
 # JOB=1 sends a command to a compute node, unless it is there already.
-as_job := $(if $(SLURM_JOB_ID),,$(if $(filter 1,$(JOB)),$(filter trace profile doctor,$(goals))))
+as_job := $(if $(SLURM_JOB_ID),,$(if $(filter 1,$(JOB)),$(filter trace profile doctor grade,$(goals))))
 
-running_goals := run check job sweep trace profile demo bench
+running_goals := run check job sweep trace profile demo bench grade
 ifeq ($(BACKEND),)
   # In a job, a missing GPU is a mistake in the job script, which the GPU's program will name.
   ifneq ($(and $(SLURM_JOB_ID),$(filter $(running_goals),$(goals)))$(sweep_in_job)$(as_job)$(filter submit,$(goals)),)
@@ -31,9 +31,10 @@ ifeq ($(BACKEND),)
     endif
   endif
 
-  # Outside a job, the emulator joins a check or a benchmark on the GPU if it can be built.
-  ifeq ($(backend)$(SLURM_JOB_ID),gpu)
-    ifneq ($(filter check bench,$(goals)),)
+  # On the GPU, the emulator joins in if it can be built: in grading, and outside a job also in a
+  # check or a benchmark.
+  ifeq ($(backend),gpu)
+    ifneq ($(filter grade $(if $(SLURM_JOB_ID),,check bench),$(goals)),)
       with_emulator := $(shell $(setup) --check emulator && echo yes)
     endif
   endif

@@ -36,12 +36,13 @@ $(library): $(call objects_of,common/*/*.cpp common/*/*.cu common/backend/$(BACK
 traced_calls := $(shell sed -n 's/^TRACE.\(MPI_\w*\).*/\1/p' common/timeline/mpi_calls.cpp)
 
 # An answer is NAME.cu in a folder called NAME: a starter, a solution, or the copy of an ANSWER.
-# $1 is its path without .cu, $2 its program, and $3 the exercise.
+# $1 is its path without .cu, $2 its program, and $3 the exercise. The grader gives a SEAL for the sum.
 define answer_rules
 $2.o: $1.cu $(stamp) $(cu_tools)
 	$$(compile_cu) -Iexercises/$3 $(if $(filter solutions/%,$1),,$(unfinished_flags))
 $2.text.o: common/checking/embed/answer_source.cpp $1.cu $(stamp)
-	@mkdir -p $$(@D) && $$(cxx) $$(compile_flags) -DLAB_ANSWER='"$1.cu"' -c $$< -o $$@
+	@mkdir -p $$(@D) && $$(cxx) $$(compile_flags) -DLAB_ANSWER='"$1.cu"' \
+	  -DLAB_ANSWER_SUM=\"$(or $(SEAL),$$$$(common/checking/embed/answer_sum.sh $1.cu))\" -c $$< -o $$@
 $2: $2.o $2.text.o $(call objects_of,exercises/$3/*.cpp) $(library) $(wildcard exercises/$3/settings.mk) \
     | $(if $(runtime),emulator)
 	$$(link) $($3.libraries) $(foreach f,$($3.wrap) $(traced_calls),-Xlinker --wrap=$f)

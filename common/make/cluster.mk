@@ -4,7 +4,7 @@
 export BUILD NODES GPUS RANKS MINUTES
 ifdef LAB_SITE_FILE
   # SITE as typed may be relative to this folder, and these go on in another.
-  submit shell sweep doctor trace profile: override export SITE := $(value LAB_SITE_FILE)
+  submit shell sweep doctor trace profile grade: override export SITE := $(value LAB_SITE_FILE)
 endif
 ifneq ($(and $(ANSWER),$(filter submit sweep,$(goals))$(as_job)),)
   $(error ANSWER does not work in a job. Copy that file over the exercise's own)

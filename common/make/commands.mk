@@ -9,7 +9,7 @@ export LAB_SITE := $(value SITE)
 goals := $(or $(MAKECMDGOALS),all)
 site_to_load := $(if $(LAB_SITE_LOADED),,$(or $(LAB_SITE),$(wildcard $(ROOT)/site.conf)))
 
-ifneq ($(and $(site_to_load),$(filter-out help list hint clean site cluster,$(goals))),)
+ifneq ($(and $(site_to_load),$(filter-out help list hint diff reset pack handout clean site cluster,$(goals))),)
   # A site's modules decide which compilers there are, so make starts again once they are loaded.
   .PHONY: $(goals) with_site
   $(goals): with_site ; @:
@@ -18,7 +18,8 @@ else
   include $(ROOT)/common/make/learn.mk
   include $(ROOT)/common/make/cluster.mk
   include $(ROOT)/common/make/observe.mk
-  ifeq ($(ROOT),.)
-    include common/make/maintain.mk
+  include $(ROOT)/common/make/progress.mk
+  ifeq ($(ROOT)$(is_handout),.)
+    include common/make/teach.mk common/make/maintain.mk
   endif
 endif

@@ -1,5 +1,5 @@
 # The commands for building, running and checking.
-.PHONY: all run check hint list demo bench emulate clean help
+.PHONY: all run check demo bench emulate setup clean help
 
 include $(ROOT)/common/make/course.mk
 
@@ -13,10 +13,23 @@ ifneq ($(filter-out 0 1,$(SOLUTION)),)
 endif
 side := $(if $(filter 1,$(SOLUTION)),solutions,exercises)
 ifeq ($(exercise),)
-  ifneq ($(filter run check hint trace profile,$(MAKECMDGOALS))$(ANSWER),)
+  ifneq ($(filter run check hint watch diff reset trace profile,$(MAKECMDGOALS))$(ANSWER),)
     $(error Name an exercise, as in: make $(MAKECMDGOALS) EX=$(firstword $(course)))
   endif
 endif
+
+is_handout := $(if $(wildcard $(ROOT)/solutions),,yes)
+ifdef is_handout
+  for_solutions := $(addprefix make ,$(filter demo bench diff test handout grade,$(goals))) $(if $(filter solutions,$(side)),SOLUTION=1)
+  ifneq ($(strip $(for_solutions)),)
+    $(error `$(strip $(for_solutions))` needs the solutions, and a hand-out has none. Start with: make list)
+  endif
+endif
+
+# A variable's path as one from /, with a leading ~ expanded. It may hold any character.
+quoted = '$(subst ','\'',$(value $1))'
+full_path = $(if $(value $1),$(shell p=$(quoted); case $$p in ("~/"*) p=$$HOME/$$(printf %s "$$p" | cut -c 3-);; esac; \
+  realpath -sm -- "$$p"))
 
 # What `make setup` installed comes last, so it never hides the machine's own tools.
 export PATH := $(PATH):$(shell cd $(ROOT) && pwd)/.lab/env/bin
@@ -39,7 +52,7 @@ need_emulator = $(if $(wildcard $(ROOT)/$(BUILD)/emulator/libcublas.so),:,$(setu
 
 # ANSWER=file.cu stands in for the learner's file. It is built from a copy with the usual name.
 ifdef ANSWER
-  answer_path := '$(subst ','\'',$(value ANSWER))'
+  answer_path := $(call quoted,ANSWER)
   answer_sum := $(firstword $(shell test -f $(answer_path) && cksum <$(answer_path)))
   $(if $(answer_sum),,$(error ANSWER: there is no file $(answer_path)))
   folder := answers/$(answer_sum)/$(exercise)
@@ -80,19 +93,13 @@ check: export LAB_TRACE_COMMAND = $(strip make trace $(chosen) $(call given,NP B
 check: export LAB_HINT_COMMAND = $(if $(filter exercises,$(side)),$(strip make hint $(chosen)))
 check: all ## give the verdict: EX= [NP=] [SEED=] [TIME_LIMIT=]
 	@$(say_why)
-	@$(at_root) mkdir -p $(dir $(result)) && rm -f $(result) $(findings)
+	@$(at_root) tools/learn/set_aside.sh $(result) && rm -f $(findings)
 ifdef with_emulator
 	+@{ $(call build_answer,emulator) && \
 	  $(call launch,$(exercise),$(call program_for,emulator)) --check --findings $(findings) >/dev/null; } 2>/dev/null || true
 endif
 	@$(at_root) $(call launch,$(exercise),$(program)) --check --result $(result) \
 	  $(if $(with_emulator),--findings $(findings))
-
-hint: ## show the next hint: EX=
-	@$(at_root) common/make/hint.sh exercises/$(exercise)/hints.md .lab/hints/$(exercise)
-
-list: ## show the course in order
-	@cat $(ROOT)/exercises/course.txt
 
 # Status 2 and 3 (a bad argument, an unfit machine) would only repeat, so they stop the loop.
 for_each_solution = failed=0; $(foreach name,$(or $(exercise),$(course)),\
@@ -106,7 +113,7 @@ demo: ## set up what is missing, then build and check every solution
 	@$(say_why)
 	@$(at_root) { $(call for_each_solution,--check --brief); }
 
-bench: ## time the solutions beside the hardware's limits, and the emulator: [EX=]
+bench: ## time the solutions beside the hardware's limits, the emulator and the grader: [EX=]
 ifeq ($(backend),gpu)
 	+@$(build) $(chosen_solutions)
 	@$(at_root) { NP=1; $(call for_each_solution,--bench); }
@@ -115,6 +122,9 @@ ifneq ($(filter emulator,$(backend))$(with_emulator),)
 	@$(need_emulator)
 	+@$(call build_for,emulator) $(chosen_solutions) $(BUILD)/emulator/tools/bench/vector_add
 	@$(at_root) MAKEFLAGS= BUILD=$(BUILD) tools/bench/emulator.sh $(or $(exercise),$(course))
+ifeq ($(exercise),)
+	@$(at_root) MAKEFLAGS= BUILD=$(BUILD) tools/bench/grading.sh
+endif
 endif
 
 # A path may hold any character, so it travels in the environment.
@@ -125,7 +135,10 @@ emulate: ## check any one-file CUDA or MPI+CUDA program on the emulator: SRC= [N
 	@$(need_emulator)
 	+@$(ROOT)/common/make/emulate.sh $(ROOT) $(BUILD) $(call make_for,emulator)
 
-built_folders := $(BUILD)/gpu $(BUILD)/emulator $(BUILD)/host
+setup: ## install what is missing for the course, and for its grader, tests and linters
+	@$(setup) $(packages) emulator $(if $(is_handout),,grader sandbox test extras slurm lint)
+
+built_folders := $(BUILD)/gpu $(BUILD)/emulator $(BUILD)/host $(BUILD)/grading
 clean: ## remove what was built; your files, results and hints stay
 	@$(at_root) rm -rf $(if $(exercise),$(built_folders:%=%/$(side)/$(exercise)) $(side)/$(exercise)/$(exercise),\
 	  $(built_folders) $(foreach name,$(course),exercises/$(name)/$(name) solutions/$(name)/$(name)))

@@ -1,12 +1,9 @@
 # Commands for those who work on the course itself. The tests and tools are host programs, so they
 # are built with the emulator's toolchain, which needs no CUDA toolkit.
-.PHONY: setup test lint format starters
-
-setup: ## install what is missing for the course, its tests and its linters
-	@$(setup) $(packages) emulator test extras slurm lint
+.PHONY: test lint format starters
 
 test: ## set up what is missing, then run the tests: [TESTS=name or tag]
-	@$(setup) course emulator test extras slurm
+	@$(setup) course emulator grader sandbox test extras slurm
 	+@$(call build_for,emulator) tests
 ifeq ($(build_backend),gpu)
 	+@$(call build_for,gpu) tests
@@ -15,7 +12,7 @@ endif
 	  $(BUILD)/emulator/tests/tests $${TESTS:+"$$TESTS"}
 
 lint: ## check the layout, the code, the scripts and the starters
-	@$(setup) course emulator test lint
+	@$(setup) course emulator grader test lint
 	+@$(call build_for,emulator) lint
 
 format: ## lay out all C++ and CUDA files apart from the starters

@@ -3,7 +3,7 @@
 
 # A path may hold any character, so it travels in the environment. A job inherits it.
 ifdef SELECT
-  export LAB_SELECT := $(shell realpath -sm -- '$(subst ','\'',$(value SELECT))')
+  export LAB_SELECT := $(call full_path,SELECT)
 endif
 export LAB_TOOL := $(or $(value TOOL),$(LAB_TOOL))
 export LAB_USER_FOLDER := $(CURDIR)

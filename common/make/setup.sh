@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what this machine lacks for the groups named: course, cuda, emulator, test, lint, extras, slurm.
+# Installs what this machine lacks for the groups named, which are the cases below.
 # After --check it installs nothing, and its status says whether all is there.
 # It leaves alone whatever is there. Root gets apt's packages; anyone else gets conda-forge's, in
 # .lab/env, or else apt's through sudo.
@@ -71,10 +71,13 @@ for group in "$@"; do
       { have_header cblas.h && have_library openblas; } || need OpenBLAS libopenblas-dev openblas
       have addr2line || need addr2line binutils binutils
       ;;
-    test)
-      have_catch || need Catch2 catch2 catch2
+    grader)
+      have_header CLI/CLI.hpp || need CLI11 libcli11-dev cli11
       have_header nlohmann/json.hpp || need nlohmann-json nlohmann-json3-dev nlohmann_json
+      { have_header archive.h && have_library archive; } || need libarchive libarchive-dev libarchive
       ;;
+    sandbox) have bwrap || need bubblewrap bubblewrap bubblewrap ;;
+    test) have_catch || need Catch2 catch2 catch2 ;;
     lint)
       have clang-format || need clang-format clang-format 'clang-format=14'
       have clang-tidy || need clang-tidy clang-tidy 'clang-tools=14'

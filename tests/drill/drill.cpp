@@ -15,6 +15,7 @@ std::string_view answer_source() {
          "// TASK 2: Not begun.\n// BEGIN YOUR CODE\n\n// END YOUR CODE\n";
 }
 const char* answer_file() { return "drill.cu"; }
+const char* answer_sum() { return "1-2"; }
 
 }  // namespace lab
 

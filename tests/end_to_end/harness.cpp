@@ -28,7 +28,7 @@ TEST_CASE("a pass exits with 0 and is saved as version 1") {
   CHECK(pass.count("still open") == 0);
   CHECK(pass.result == nlohmann::json::parse(R"({
     "format": "mpi-cuda-lab/result", "version": 1, "exercise": "drill", "backend": "emulator",
-    "device": "", "ranks": 3, "seed": 7, "passed": true,
+    "device": "", "ranks": 3, "seed": 7, "answer_sum": "1-2", "passed": true,
     "correct": {"status": "pass", "cases": 2, "note": "", "failure": null},
     "emulator": null,
     "technique": {"status": "not_judged", "note": "this exercise has no technique check",

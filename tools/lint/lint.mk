@@ -30,7 +30,7 @@ lint_starters: $(fresh_starters)
 
 system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICXX) -show)))
 tidy_flags = $(source_flags) $(system_includes) $(test_flags) -Icommon/emulator/include \
-  $(from_setup:%=-idirafter %) -DLAB_ANSWER='"answer.cu"' -Iexercises/$(basename $(<F))
+  $(from_setup:%=-idirafter %) -DLAB_ANSWER='"answer.cu"' -DLAB_ANSWER_SUM='"0"' -Iexercises/$(basename $(<F))
 
 # The emulator's headers stand in for the toolkit's.
 tidy_cuda_flags := -x cuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-version \

@@ -8,13 +8,15 @@
 
 namespace {
 
+constexpr lab::Markers solution_markers{"// BEGIN SOLUTION", "// END SOLUTION"};
+
 [[noreturn]] void refuse(int line, const std::string& reason) {
   throw std::runtime_error(lab::format("line %d: %s", line, reason.c_str()));
 }
 
 void check_tasks(const std::string& solution) {
   int number = 0;
-  for (const lab::Task& task : lab::find_tasks(solution, lab::solution_markers)) {
+  for (const lab::Task& task : lab::find_tasks(solution, solution_markers)) {
     if (task.number != ++number) refuse(task.line, lab::format("this should be TASK %d", number));
     if (task.code_lines == 0) refuse(task.line, "the task's solution is empty");
     const std::string size = "(" + lab::counted(task.code_lines, "line") + ")";
@@ -36,12 +38,12 @@ std::string make_starter(const std::string& solution) {
     if (!line.empty() && line.back() == '\r') line.pop_back();
     const std::string_view text = lab::trimmed(line);
     const std::string indent = line.substr(0, line.find_first_not_of(" \t"));
-    if (text == lab::solution_markers.begin) {
+    if (text == solution_markers.begin) {
       if (state != State::after_heading)
         refuse(number, "BEGIN SOLUTION must follow a TASK comment");
       state = State::in_region;
       starter += indent + std::string(lab::starter_markers.begin) + "\n\n";
-    } else if (text == lab::solution_markers.end) {
+    } else if (text == solution_markers.end) {
       if (state != State::in_region) refuse(number, "END SOLUTION has no BEGIN SOLUTION");
       state = State::outside;
       starter += indent + std::string(lab::starter_markers.end) + '\n';

@@ -1,8 +1,6 @@
 // trace PARTS FOLDER LABEL RECORDING [LABEL RECORDING]
 // Prints the first recording and writes its files into FOLDER. The page has the second below it.
 #include <clocale>
-#include <cwchar>
-#include <cwctype>
 #include <fstream>
 #include <functional>
 #include <iostream>
@@ -10,36 +8,23 @@
 #include <utility>
 
 #include "text/format.hpp"
+#include "text/printable.hpp"
 #include "views.hpp"
 
 namespace {
-
-// What is no printable UTF-8 would steer a terminal, or spoil a JSON file.
-void make_printable(std::string& text) {
-  for (std::size_t at = 0; at < text.size();) {
-    std::mbstate_t state{};
-    wchar_t letter = 0;
-    const std::size_t bytes = std::mbrtowc(&letter, &text[at], text.size() - at, &state);
-    if (bytes <= 4 && std::iswprint(letter) != 0) {
-      at += bytes;
-    } else {
-      text[at++] = '?';
-    }
-  }
-}
 
 Timeline load(const char* path) {
   std::ifstream file(path);
   Timeline timeline = lab::timeline::read_timeline(file);
   for (Rank& rank : timeline.ranks) {
     for (Event& event : rank.events) {
-      make_printable(event.name);
-      make_printable(event.where);
+      event.name = lab::printable(event.name);
+      event.where = lab::printable(event.where);
     }
   }
   std::istringstream notes(std::exchange(timeline.notes, {}));
   for (std::string note; std::getline(notes, note); timeline.notes += note + '\n')
-    make_printable(note);
+    note = lab::printable(note);
   return timeline;
 }
 

@@ -15,5 +15,6 @@ namespace lab {
 
 std::string_view answer_source() { return lab_answer_text; }
 const char* answer_file() { return Location{LAB_ANSWER}.name(); }
+const char* answer_sum() { return LAB_ANSWER_SUM; }
 
 }  // namespace lab

@@ -1,0 +1,24 @@
+# Commands for a learner's way through the course.
+.PHONY: list hint watch diff reset pack
+
+export TASK
+
+list: ## show the course in order, with your progress and what is next
+	@$(at_root) tools/learn/list.sh
+
+hint: ## show the next hint for what the last check found: EX= [TASK=]
+	@$(at_root) tools/learn/hint.sh $(exercise)
+
+watch: ## check it whenever its file is saved: EX=
+	+@$(ROOT)/tools/learn/watch.sh $(if $(ANSWER),$(answer_path),$(if $(filter .,$(ROOT)),$(source),$(ROOT)/$(source))) \
+	  $(MAKE) check
+
+diff: ## show how your file differs from the solution: EX=
+	@$(at_root) tools/learn/diff.sh $(exercise)
+
+reset: ## save your file, and restore the starter: EX=
+	@$(at_root) tools/learn/reset.sh $(exercise)
+
+pack: export LAB_STUDENT := $(value STUDENT)
+pack: ## make the archive to hand in, of all exercises: [STUDENT=]
+	@$(at_root) tools/learn/pack.sh $(course)

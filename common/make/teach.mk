@@ -1,0 +1,41 @@
+# Commands for instructors.
+.PHONY: handout grade
+
+# Names may come with commas, or as tab completion gives them. The course gives the order.
+named := $(notdir $(patsubst %/,%,$(subst $(comma), ,$(or $(EXERCISES),$(exercise)))))
+ifneq ($(filter-out $(course),$(named)),)
+  $(error EXERCISES: there is no exercise "$(firstword $(filter-out $(course),$(named)))". The course has: $(course))
+endif
+taught := $(filter $(or $(named),$(course)),$(course))
+
+handout: ## pack the course for attendees, without solutions: [EXERCISES=] [SITE=]
+	@tools/handout/handout.sh $(taught)
+
+ifneq ($(filter grade,$(goals)),)
+  ifeq ($(and $(value SUBMISSIONS),$(value REPORT)),)
+    $(error Name both folders, as in: make grade SUBMISSIONS=handed-in REPORT=report)
+  endif
+  ifneq ($(filter-out 0 1,$(NO_SANDBOX)),)
+    $(error NO_SANDBOX is "$(NO_SANDBOX)", and must be 1 or 0)
+  endif
+  $(foreach v,SUBMISSIONS REPORT RUBRIC,$(eval grade: export LAB_$v := $$(call full_path,$v)))
+endif
+
+# Beside a GPU, the emulator looks for the mistakes that a GPU forgives.
+grading_backends := $(if $(with_emulator),emulator) $(backend)
+grader := $(BUILD)/emulator/tools/grade/grader
+
+grade: export LAB_NO_SANDBOX := $(filter 1,$(NO_SANDBOX))
+grade: export LAB_PARALLEL := $(value PARALLEL)
+grade: export LAB_SANDBOX_SHOWS := $(value SANDBOX_SHOWS)
+grade: export LAB_NVCC := $(nvcc_program)
+grade: ## grade a class: SUBMISSIONS= REPORT= [EXERCISES=] [RUBRIC=] [PARALLEL=] [JOB=1]
+	@[ -d "$$LAB_SUBMISSIONS" ] || \
+	  { printf 'SUBMISSIONS: %s is no folder. If it is a download of the whole class, unpack it.\n' "$$LAB_SUBMISSIONS" >&2; exit 2; }
+	@$(setup) course grader $(filter emulator,$(backend))
+	@$(if $(LAB_NO_SANDBOX),:,$(setup) sandbox || :)
+	+@$(call build_in_turn,emulator) $(grader)
+	+@$(foreach one,$(grading_backends),$(call build_in_turn,$(one)) $(foreach name,$(taught),solutions/$(name)/$(name)) &&) :
+	@$(say_why)
+	@tools/grade/grade.sh $(grader) "$(strip $(grading_backends))" $(if $(as_job),job,here) \
+	  $(foreach name,$(taught),$(name):$(or $($(name).ranks),1))

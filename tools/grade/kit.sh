@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# kit.sh "BACKEND..." NAME:RANKS...
+# Copies what compiles and checks an answer into a folder that never changes, and prints its path.
+# Its part lab/ is all that a student's code sees of the course, and holds no answer of anyone.
+set -euo pipefail
+read -ra backends <<<"$1"
+shift
+export LC_ALL=C
+shopt -s nullglob
+
+mkdir -p "$BUILD/grading"
+draft=$(realpath "$(mktemp -d "$BUILD/grading/draft.XXXXXX")")
+trap 'rm -rf "$draft"' EXIT
+lab=$draft/lab
+mkdir -p "$lab/.lab"
+[[ ! -d .lab/env ]] || ln -s "$(realpath .lab/env)" "$lab/.lab/env"
+
+copy() { cp -pr --parents -t "$@"; }
+sum() { find "$@" -type f -print0 | sort -z | xargs -0 cat | sha256sum | cut -c 1-16; }
+
+shared=(common slurm/launch.sh tools/grade/inside.sh)
+copy "$lab" "${shared[@]}" exercises/course.txt
+awk '{ print $1 }' exercises/course.txt >"$draft/course"
+echo "${backends[*]}" >"$draft/backends"
+for exercise in "$@"; do
+  name=${exercise%:*}
+  driver=("exercises/$name"/*.{cpp,hpp,mk})
+  copy "$lab" "${driver[@]}"
+  echo "$name" >>"$draft/exercises"
+  echo "${exercise#*:}" >"$draft/$name.ranks"
+  tools/learn/starter.sh "$name" >"$draft/$name.starter"
+  cp "solutions/$name/$name.cu" "$draft/$name.solution"
+  sum "${shared[@]}" "${driver[@]}" "$draft/$name.solution" "$draft/backends" >"$draft/$name.version"
+done
+
+for backend in "${backends[@]}"; do
+  to=$lab/build/$backend
+  mkdir -p "$to/answers"
+  (
+    cd "$BUILD/$backend"
+    built=(toolchain liblab.a common)
+    [[ $backend != emulator ]] || built+=(parts/common rewrite lib*.so)
+    for exercise in "$@"; do built+=("exercises/${exercise%:*}"/*.cpp.o); done
+    copy "$to" "${built[@]}"
+  )
+done
+find "$lab/build" -name '*.d' -delete
+
+kit=${draft%/*}/$(sum "$draft"/{course,exercises,*.version} "$lab"/build/*/toolchain)
+[[ -d $kit ]] || mv -T "$draft" "$kit"
+echo "$kit"

@@ -1,0 +1,152 @@
+#include "outcome.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <regex>
+#include <sstream>
+
+#include "text/format.hpp"
+#include "text/printable.hpp"
+
+namespace {
+
+using Json = nlohmann::json;
+
+std::string shown(const std::string& text, std::size_t most = 2000) {
+  return lab::printable(text.substr(0, most), "\n\t") + (text.size() > most ? "..." : "");
+}
+
+// The first lines, without those of make itself.
+std::string excerpt(const std::string& log) {
+  static const std::regex chatter(R"(^(make(\[\d+\])?: \*\*\*|  compile |  link ))");
+  std::string text;
+  std::istringstream lines(log);
+  int kept = 0;
+  for (std::string line; kept < 25 && std::getline(lines, line);) {
+    line = shown(line, 300);
+    if (std::regex_search(line, chatter)) continue;
+    text += "\n  " + line;
+    ++kept;
+  }
+  return text;
+}
+
+// Without the places and the numbers, which differ between students who made the same mistake.
+std::string in_general(const std::string& text) {
+  static const std::regex place(R"( (launched )?at \w+\.cu:\d+)");
+  static const std::regex number(R"(\b\d[\d.e+-]*\b)");
+  const std::string line = shown(text.substr(0, text.find('\n')), 300);
+  return std::regex_replace(std::regex_replace(line, place, ""), number, "N");
+}
+
+std::string text_of(const Json& object, const char* name) {
+  return shown(object.at(name).get<std::string>());
+}
+
+Grade grade_of_failure(const Json& failure) {
+  const std::string kind = failure.at("kind");
+  const std::string what = text_of(failure, "what");
+  const std::string cause = text_of(failure, "cause");
+  if (kind == "machine" || kind == "bad_argument") return {Status::not_graded, what + ' ' + cause};
+
+  Grade grade{kind == "crash" ? Status::crashed : Status::wrong,
+              "The case: " + text_of(failure, "case") + '\n' + what,
+              in_general(cause.empty() ? what : cause)};
+  if (kind == "hang") {
+    grade.status = Status::timed_out;
+    grade.details =
+        "The case: " + text_of(failure, "case") + '\n' + what.substr(0, what.find('.') + 1);
+    grade.mistake = "It never ends.";
+  }
+  if (!failure.at("line").is_null()) {
+    grade.details += lab::format("\nWhere: %s:%d", text_of(failure, "file").c_str(),
+                                 failure.at("line").get<int>());
+  }
+  if (!cause.empty()) grade.details += "\nLikely cause: " + cause;
+  if (!failure.at("open_task").is_null()) {
+    grade.mistake = lab::format("Task %d is still open.", failure.at("open_task").get<int>());
+    grade.details = grade.mistake + '\n' + grade.details;
+  }
+  return grade;
+}
+
+Grade grade_of_correct(const Json& result) {
+  const Json& technique = result.at("technique");
+  const std::string note = text_of(technique, "note");
+  Grade grade{Status::passed, "Technique: " + note};
+  if (technique.at("status") == "fail") {
+    const std::string advice = text_of(technique, "advice");
+    grade = {Status::technique_failed, note + '\n' + advice, in_general(note)};
+  } else if (technique.at("status") != "pass") {
+    grade.review = "Technique got its points without being judged: " + note + ". ";
+  }
+  if (const Json& share = result.at("speed").at("share"); share.is_number())
+    grade.speed = std::clamp(share.get<double>(), 0.0, 1000.0);
+  return grade;
+}
+
+std::optional<Grade> grade_of_result(const Ending& check, const std::string& seal,
+                                     std::uint32_t seed) try {
+  const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth < 8; };
+  const Json result = Json::parse(check.output, is_shallow);
+  if (result.at("answer_sum") != seal || result.at("seed") != seed) return std::nullopt;
+  const Json& correct = result.at("correct");
+  Grade grade = correct.at("status") == "pass" ? grade_of_correct(result)
+                                               : grade_of_failure(correct.at("failure"));
+  if (grade.status == Status::passed && check.status != 0) return std::nullopt;
+  grade.device = text_of(result, "device");
+  return grade;
+} catch (const Json::exception&) {
+  return std::nullopt;
+}
+
+}  // namespace
+
+Grade grade_of_failed_build(const Ending& build, const std::string& folder) {
+  if (!build.stopped.empty()) {
+    const std::string why = "The compiler " + build.stopped + '.';
+    return {Status::not_compiling, why, why};
+  }
+  std::string log;
+  for (std::size_t at = 0, end = 0; end != std::string::npos; at = end + folder.size()) {
+    end = build.errors.find(folder, at);
+    log += build.errors.substr(at, end - at);
+  }
+  if (const auto at = log.find("\nThe emulator does not support "); at != std::string::npos) {
+    const std::string lack = shown(log.substr(at + 1, log.find(". ", at) - at), 200);
+    return {Status::not_graded,
+            lack + " It is misspelt, or this answer needs a GPU." + excerpt(log)};
+  }
+  const std::size_t error = log.find("error: ");
+  return {Status::not_compiling, "The compiler said:" + excerpt(log),
+          error == std::string::npos ? "It does not compile." : in_general(log.substr(error))};
+}
+
+Grade grade_of_check(const Ending& check, const std::string& seal, std::uint32_t seed) {
+  if (!check.stopped.empty()) {
+    const std::string why = "It " + check.stopped + ", and was stopped.";
+    return {check.timed_out ? Status::timed_out : Status::crashed, why, why};
+  }
+  if (const auto grade = grade_of_result(check, seal, seed)) return *grade;
+  const std::string why = "It ended without the driver's verdict";
+  return {Status::crashed,
+          why + lab::format(", with status %d.", check.status) +
+              (check.errors.empty() ? "" : " It printed:" + excerpt(check.errors)),
+          why + '.'};
+}
+
+std::string odd_symbols(const std::string& symbols) {
+  static const std::regex used(
+      R"((f?open(at)?(64)?|freopen|creat|rename|system|popen|v?fork|exec[lv]\w*|syscall|dl\w+)"
+      R"(|_exit|_Exit|quick_exit|\w*basic_(filebuf|[io]?fstream)\w*|_ZN3lab\d+a(nswer|s_json)\w*) U .*)");
+  static const std::regex defined(R"((_ZN3lab|P?MPI_|cuda|cublas|__wrap_)\w* T .*)");
+  std::istringstream lines(symbols);
+  for (std::string line; std::getline(lines, line);) {
+    const std::string name = shown(line.substr(0, line.find(' ')), 100);
+    if (line.size() > 1000) continue;
+    if (std::regex_match(line, used)) return "It uses " + name + ", which no answer needs. ";
+    if (std::regex_match(line, defined)) return "It replaces the library's " + name + ". ";
+  }
+  return {};
+}

@@ -1,0 +1,150 @@
+#include "sandbox.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "class.hpp"
+#include "text/format.hpp"
+
+namespace {
+
+using Words = std::vector<std::string>;
+
+const fs::path inside = "/lab";
+
+constexpr std::array system_folders{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys"};
+
+// The rest of /etc may hold secrets, if root grades.
+constexpr std::array settings{"alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d",
+                              "passwd",       "group",       "hosts",      "nsswitch.conf",
+                              "openmpi",      "ucx"};
+
+// The rest of the environment may too. Without Slurm's variables, the launcher stays on this node.
+constexpr std::array passed_on{"PATH=",
+                               "LD_LIBRARY_PATH=",
+                               "LIBRARY_PATH=",
+                               "CPATH=",
+                               "C_INCLUDE_PATH=",
+                               "CPLUS_INCLUDE_PATH=",
+                               "CXX=",
+                               "CXXFLAGS=",
+                               "LDFLAGS=",
+                               "MPICXX=",
+                               "NVCC",
+                               "CUDA_",
+                               "OMPI_CXX=",
+                               "OPAL_",
+                               "MPICH_",
+                               "I_MPI_ROOT=",
+                               "CONDA_PREFIX=",
+                               "PE_",
+                               "CRAY"};
+
+Words environment(bool with_gpu) {
+  Words variables{"HOME=/tmp",
+                  "LC_ALL=C",
+                  "OMPI_MCA_oob_tcp_if_include=lo",
+                  "OMPI_MCA_pml=ob1",
+                  "OMPI_MCA_btl=^openib,tcp,ofi,uct",
+                  "PRTE_MCA_prte_if_include=lo",
+                  "HYDRA_IFACE=lo",
+                  "UCX_TLS=^tcp,ib"};
+  if (!with_gpu)
+    variables.emplace_back("OMPI_MCA_mpi_yield_when_idle=1");  // checks share the cores
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string variable = *entry;
+    if (std::any_of(passed_on.begin(), passed_on.end(),
+                    [&](const char* start) { return variable.rfind(start, 0) == 0; }))
+      variables.push_back(variable);
+  }
+  return variables;
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+// Outer folders come first, so that a hidden one covers its part of a shown one, and the reverse.
+Words mounts(const Words& shown, const Words& hidden) {
+  std::vector<std::pair<std::string, bool>> folders;  // true if hidden
+  for (const std::string& folder : shown) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(folder, missing);
+    if (missing) continue;
+    const fs::path place = fs::absolute(folder).lexically_normal();
+    const auto holds_it = [&](const std::string& other) {
+      return other != folder && lies_in(place, other) && lies_in(real, fs::weakly_canonical(other));
+    };
+    const auto covers_it = [&](const std::string& other) {
+      return lies_in(real, fs::weakly_canonical(other));
+    };
+    if (std::none_of(shown.begin(), shown.end(), holds_it) ||
+        std::any_of(hidden.begin(), hidden.end(), covers_it))
+      folders.emplace_back(place, false);
+    for (const std::string& secret : hidden) {
+      const fs::path path = fs::weakly_canonical(secret);
+      if (fs::is_directory(path) && lies_in(path, real))
+        folders.emplace_back((place / path.lexically_relative(real)).lexically_normal(), true);
+    }
+  }
+  std::sort(folders.begin(), folders.end());
+  folders.erase(std::unique(folders.begin(), folders.end()), folders.end());
+
+  Words words;
+  Words sealed;
+  for (const auto& [folder, is_hidden] : folders) {
+    if (is_hidden) {
+      words.insert(words.end(), {"--tmpfs", folder});
+      sealed.insert(sealed.end(), {"--remount-ro", folder});
+    } else {
+      words.insert(words.end(), {"--ro-bind", folder, folder});
+    }
+  }
+  words.insert(words.end(), sealed.begin(), sealed.end());
+  return words;
+}
+
+}  // namespace
+
+Command Sandbox::around(const Words& words, const Room& room) const {
+  Command command{{}, environment(room.with_gpu), tree, !off};
+  const auto add = [&](const Words& more) {
+    command.words.insert(command.words.end(), more.begin(), more.end());
+  };
+  if (off) {
+    add(words);
+    return command;
+  }
+  add({"bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--hostname",
+       "localhost", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
+  Words folders(system_folders.begin(), system_folders.end());
+  folders.insert(folders.end(), shown.begin(), shown.end());
+  add(mounts(folders, hidden));
+  for (const std::string name : settings) add({"--ro-bind-try", "/etc/" + name, "/etc/" + name});
+  for (const fs::path& device : fs::directory_iterator("/dev")) {
+    const std::string name = device.filename();
+    if (room.with_gpu && (name.rfind("nvidia", 0) == 0 || name == "dxg"))
+      add({"--dev-bind", device, device});
+  }
+  const fs::path own = inside / room.folder;
+  add({"--ro-bind", tree, inside, "--tmpfs", own.parent_path(),
+       room.writable ? "--bind" : "--ro-bind", tree / room.folder, own, "--remount-ro",
+       own.parent_path(), "--remount-ro", "/", "--chdir", inside});
+  add(words);
+  return command;
+}
+
+void Sandbox::try_out() const {
+  if (off) return;
+  const Ending ending =
+      run(around({"true"}, {"common/make", false, false}), {60, 1 << 30, 10, 1 << 20});
+  if (ending.succeeded()) return;
+  const std::string why = ending.errors.empty() ? "there is no bwrap on PATH"
+                                                : std::string(lab::trimmed(ending.errors));
+  throw Stop("bubblewrap cannot run here (" + why +
+             "), so nothing was checked.\nGrade on another machine. Or add NO_SANDBOX=1, which "
+             "lets the students' code do all that you can do");
+}

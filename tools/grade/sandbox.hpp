@@ -1,0 +1,28 @@
+// What a student's code gets to see, through bubblewrap.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "files.hpp"
+#include "process.hpp"
+
+struct Sandbox {
+  bool off = false;
+  fs::path tree;                   // the kit's
+  std::vector<std::string> shown;  // besides the system's folders, to read only
+  std::vector<std::string> hidden;
+
+  // What one answer's compiler or program may use, besides a /tmp of its own.
+  struct Room {
+    fs::path folder;  // in the tree; its neighbours are other students'
+    bool writable;
+    bool with_gpu;
+  };
+
+  // `words` run in the tree.
+  Command around(const std::vector<std::string>& words, const Room& room) const;
+
+  // Stops the grader if bubblewrap cannot run here.
+  void try_out() const;
+};

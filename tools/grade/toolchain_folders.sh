@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Prints the folders that hold this machine's compilers, MPI and CUDA, for the sandbox to show.
+set -uo pipefail
+
+wrapper=${MPICXX:-mpicxx}
+{
+  for program in "$wrapper" "${CXX:-c++}" "${LAB_NVCC:-nvcc}" make addr2line; do
+    path=$(command -v "$program") && printf '%s\n' "$path" "$(realpath "$path")"
+  done | sed -E 's,(/bin)?/[^/]*$,,'
+  "$wrapper" -show 2>/dev/null | tr ' ' '\n' | sed -nE 's,^-[IL]/,/,p'
+  tr : '\n' <<<"${LD_LIBRARY_PATH:-}:${LIBRARY_PATH:-}:${CPATH:-}:${CPLUS_INCLUDE_PATH:-}"
+} | grep '^/.' | grep -vxF -e "${HOME:-/}" -e /tmp
+[[ ! -d .lab/env ]] || printf '%s\n' "$PWD/.lab/env" "$(realpath .lab/env)"
+tr : '\n' <<<"${LAB_SANDBOX_SHOWS:-}" | grep . || true

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# handout.sh NAME...
+# Packs those exercises for attendees, with the site $LAB_SITE or else site.conf. Files are chosen by
+# their kind, so an instructor's own answers, backups and job output stay behind.
+set -euo pipefail
+# shellcheck source=slurm/read_site.sh
+source slurm/read_site.sh
+read_site "${LAB_SITE:-}"
+
+archive=$PWD/mpi-cuda-lab-handout.tar.gz
+stage=$(mktemp -d)
+trap 'rm -rf "$stage" "$archive.$$"' EXIT
+tree=$stage/mpi-cuda-lab
+mkdir "$tree"
+
+shopt -s nullglob
+copy() { cp --parents --preserve=mode,timestamps -t "$tree" "$@"; }
+mapfile -t library < <(find common slurm tools/{doctor,learn,profile,sweep,trace} -type f -regextype egrep \
+  -regex '.*/[[:alnum:]_-]+\.(cpp|hpp|h|cu|inc|mk|sh|sbatch|conf|html|js)' |
+  grep -vE '^(common/make/(maintain|teach)\.mk|slurm/(array\.sh|grade\.sbatch))$')
+copy Makefile LICENSE exercises/hints.md "${library[@]}" \
+  docs/{learning,commands,checking,jobs,sites,timeline,emulator}.md docs/*.png
+
+cp tools/handout/welcome.md "$tree/README.md"
+for name in "$@"; do
+  folder=exercises/$name
+  copy "$folder"/{README.md,hints.md,Makefile,job.sbatch,*.cpp,*.hpp,*.mk,*.png}
+  tools/learn/starter.sh "$name" >"$tree/$folder/$name.cu"
+  cp "$tree/$folder/$name.cu" "$tree/$folder/.starter"
+  line=$(plain_lines exercises/course.txt | grep "^$name ")
+  echo "$line" >>"$tree/exercises/course.txt"
+  read -r _ title <<<"$line"
+  echo "| [$name]($folder/README.md) | $title |" >>"$tree/README.md"
+done
+
+if [[ -n ${LAB_SITE:-} || -e site.conf ]]; then
+  "$tree/slurm/apply_site.sh" "$site_file" >/dev/null
+  echo "With the site file $site_file"
+else
+  "$tree/slurm/apply_site.sh"
+  echo "With no site file. SITE= adds one."
+fi
+
+cd "$tree"
+# A link to what stays behind keeps only its words.
+for page in exercises/*/README.md docs/*.md; do
+  text=$(sed -E 's,\[walk-through\]\(\.\./\.\./solutions/[^)]*\),walk-through\, which your instructor has,' "$page")
+  while read -r link; do
+    target=${link##*(} words=${link%%]*}
+    target=${target%%[#)]*}
+    [[ -e ${page%/*}/$target || $target == *://* ]] || text=${text//"$link"/"${words#[}"}
+  done < <(grep -oE '\[[^][]+\]\([^()]+\)' <<<"$text")
+  printf '%s\n' "$text" >"$page"
+done
+
+if grep -rlE '// (BEGIN|END) SOLUTION' . >&2; then
+  echo "The files above hold a solution, so no hand-out was made. Move them away." >&2
+  exit 1
+fi
+tar --create --gzip --owner=0 --group=0 --numeric-owner --sort=name -C "$stage" mpi-cuda-lab >"$archive.$$"
+mv "$archive.$$" "$archive"
+printf 'With the exercises %s\n%s\n' "$*" "$archive"

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# diff.sh NAME
+# Shows what would turn the learner's file into the solution, leaving out white space and markers.
+set -euo pipefail
+yours=exercises/$1/$1.cu solution=solutions/$1/$1.cu
+
+if [[ ! -f $yours ]]; then
+  echo "There is no $yours. For a new starter: make reset EX=$1" >&2
+  exit 2
+fi
+plain() { sed -E $'1s/^\xef\xbb\xbf//; s/\r$//; s,// (BEGIN|END) SOLUTION,// \\1 YOUR CODE,' "$1"; }
+
+status=0
+diff --unified --color=auto --ignore-all-space --ignore-blank-lines --label "$yours" --label "$solution" \
+  <(plain "$yours") <(plain "$solution") || status=$?
+((status < 2)) || exit $status
+((status == 1)) || echo "Your file is the same as the solution."
+echo "Why the solution is written so: solutions/$1/README.md"

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# hint.sh NAME
+# Shows the next hint for task $TASK, or else for the task or mistake that the last check found.
+# docs/adding.md describes the files of hints.
+set -euo pipefail
+# shellcheck source=tools/learn/progress.sh
+source tools/learn/progress.sh
+name=$1
+
+hints() { cat "exercises/$name/hints.md" <(echo) exercises/hints.md | tr -d '\r'; }
+
+# The title of the first section with words that the result has too.
+mistake() {
+  hints | RESULT=$result awk '
+    /^## / { title = substr($0, 4) }
+    sub(/^When the verdict says: /, "") && !found {
+      for (i = split($0, signs, / \| /); i > 0; i--) if (index(ENVIRON["RESULT"], signs[i])) found = title
+    }
+    END { print found }'
+}
+
+# section TITLE FIRST LAST prints those of its hints.
+section() {
+  hints | TITLE="## $1" awk -v first="$2" -v last="$3" '
+    /^##? / { inside = $0 == ENVIRON["TITLE"]; number = 0 }
+    /^[0-9]\. / { number++ }
+    inside && number >= first && number <= last'
+}
+
+read_progress "$name"
+tasks=$(hints | grep -c '^## Task ')
+if [[ -n ${TASK:-} ]]; then
+  if [[ ! $TASK =~ ^[1-9][0-9]?$ ]] || ((TASK > tasks)); then
+    echo "TASK must be a number from 1 to $tasks for $name, not \"$TASK\"." >&2
+    exit 2
+  fi
+  topic="Task $TASK"
+elif [[ -n $passed ]]; then
+  echo "The last check of $name passed.${changed:+ The file has changed since, so run make check again.}"
+  echo "For the hints of a task all the same: make hint EX=$name TASK=1"
+  exit
+elif [[ -z $result || -n $open_task ]]; then
+  topic="Task ${open_task:-1}"
+else
+  topic=$(mistake)
+fi
+
+counter=.lab/hints/$name.${topic//[^[:alnum:]]/_}
+total=$(section "$topic" 1 9 | grep -c '^[0-9]\. ')
+seen=$(grep -sx '[0-9]' "$counter" || echo 0)
+if ((seen < total)); then
+  printf '%s: %s (hint %d of %d)\n\n%s\n' "$name" "$topic" $((seen + 1)) "$total" \
+    "$(section "$topic" $((seen + 1)) $((seen + 1)))"
+  mkdir -p .lab/hints && echo $((seen + 1)) >"$counter"
+else
+  printf '%s: %s (all %d hints)\n\n%s\n\n' "$name" "$topic" "$total" "$(section "$topic" 1 9)"
+  echo "Each of its $tasks tasks has hints, as in: make hint EX=$name TASK=$tasks"
+  [[ ! -d solutions ]] || echo "To compare with the solution: make diff EX=$name"
+fi
+[[ -n ${TASK:-} || ( -n $result && -z $changed ) ]] ||
+  printf '\nHints follow the last check. For your file as it is now, first run: make check EX=%s\n' "$name"

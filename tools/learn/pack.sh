@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# pack.sh NAME...
+# Packs the learner's file of each exercise into one archive, named after $LAB_STUDENT or the login.
+set -euo pipefail
+# shellcheck source=tools/learn/progress.sh
+source tools/learn/progress.sh
+
+student=${LAB_STUDENT:-$(id -un 2>/dev/null || true)}
+if [[ $student == */* || $student == .* || $student =~ [[:cntrl:]] ]] || (($(printf %s "$student" | wc -c) > 100)); then
+  echo "STUDENT becomes part of a file's name: at most 100 bytes, with no / and no . at the start." >&2
+  exit 2
+fi
+archive=$PWD/$student-answers.tar.gz
+
+files=()
+for name in "$@"; do
+  read_state "$name"
+  printf '  %-15s %s\n' "$name" "$state"
+  [[ $state == 'file missing' ]] || files+=("exercises/$name/$name.cu")
+done
+((${#files[@]} > 0)) || { echo "There is no file to pack." >&2 && exit 1; }
+
+trap 'rm -f "$archive.$$"' EXIT
+tar --create --dereference --hard-dereference "${files[@]}" | gzip --no-name >"$archive.$$"
+if [[ -e $archive ]] && ! cmp -s "$archive" "$archive.$$"; then
+  copy=$(tools/learn/keep.sh "$archive")
+  echo "The earlier archive is saved as $copy"
+fi
+mv "$archive.$$" "$archive"
+printf 'Hand in this file:\n%s\n' "$archive"
