@@ -11,7 +11,7 @@ ifeq ($(BACKEND),emulator)
   test_flags := -Itests -I. -Icommon/emulator
   catch_3 = $(shell $(cxx) $(compile_flags) -E -x c++ -include catch2/catch_version_macros.hpp /dev/null >/dev/null 2>&1 && echo yes)
 
-  test_objects := $(call objects_of,$(foreach folder,support unit end_to_end emulator course slurm doctor trace,tests/$(folder)/*.cpp))
+  test_objects := $(call objects_of,$(foreach folder,support unit end_to_end emulator course slurm doctor trace learn grade,tests/$(folder)/*.cpp))
   $(test_objects): local_flags := $(test_flags) -O0 -g0
 
   $(out)/tests/tests: $(test_objects) $(library) $(filter-out %/main.cpp.o,$(call parts_in,$(call sources_in,rewrite))) \
@@ -22,15 +22,18 @@ ifeq ($(BACKEND),emulator)
 	$(link)
 
   # Built once here, and not in each test's copy of the tree.
-  .PHONY: doctor trace
+  .PHONY: doctor trace starter
   doctor trace:
 	@tools/$@/build.sh $(BUILD)
+  starter:
+	@BUILD=$(BUILD) tools/learn/starter.sh $(firstword $(course)) >/dev/null
 
   $(out)/tests/mocks/%.so: $(out)/parts/tests/mocks/%.cpp.o
 	$(call say,link $(@F)) $(cxx) -shared $< -ldl -o $@
   .PRECIOUS: $(out)/parts/%.o
 
-  tests: $(out)/tests/tests $(out)/tests/drill/drill $(out)/tests/mocks/exclusive.so $(fresh_starters) doctor trace
+  tests: $(out)/tests/tests $(out)/tests/drill/drill $(out)/tests/mocks/exclusive.so $(fresh_starters) \
+    $(out)/tools/grade/grader doctor trace starter
 endif
 
 $(test_programs): %: %.cu.o | $(if $(runtime),emulator)

@@ -84,9 +84,10 @@ for group in "$@"; do
       have shellcheck || need shellcheck shellcheck shellcheck
       have tsc || need TypeScript node-typescript typescript
       ;;
-    extras) # tests are skipped without these, which only apt has: a second MPI, and a browser
+    extras) # tests are skipped without these, which only apt has: a second MPI, zip, a browser
       if ((${#apt[@]} > 0 && EUID == 0)); then
         have mpicxx.mpich || from_apt+=(mpich libmpich-dev)
+        have zip || from_apt+=(zip)
         # Ubuntu's is a snap.
         have chromium || ! grep -qsx ID=debian /etc/os-release || from_apt+=(chromium fonts-dejavu-core)
       fi

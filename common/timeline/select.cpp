@@ -21,6 +21,11 @@ bool matches(const std::string& pattern, const std::string& name) {
   return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
 }
 
+std::string unquoted(const std::string& name) {
+  const bool has_quotes = name.size() > 1 && name.front() == '"' && name.back() == '"';
+  return has_quotes ? name.substr(1, name.size() - 2) : name;
+}
+
 // The marker that this line is, if any. Throws if it holds one beside other text.
 std::string marker_in(std::string line, const std::string& at) {
   std::transform(line.begin(), line.end(), line.begin(),
@@ -50,7 +55,7 @@ Selection::Selection(const std::string& path) : file_(std::filesystem::path(path
   int number = 0;
   for (std::string raw; std::getline(file, raw);) {
     if (++number == 1 && raw.rfind("\xef\xbb\xbf", 0) == 0) raw.erase(0, 3);
-    std::string line(trimmed(raw));
+    const std::string line(trimmed(raw));
     if (line.empty() || line.front() == '#') continue;
     const std::string at = format("%s:%d: ", file_.c_str(), number);
     const std::string marker = marker_in(line, at);
@@ -65,9 +70,7 @@ Selection::Selection(const std::string& path) : file_(std::filesystem::path(path
     } else if (!marker.empty()) {
       throw BadArgument(format("%sEND_%s must come first.", at.c_str(), section.c_str()));
     } else if (section == sections[0] || section == sections[1]) {
-      if (line.size() > 1 && line.front() == '"' && line.back() == '"')
-        line = line.substr(1, line.size() - 2);
-      rules_.push_back({line, section == sections[1], number});
+      rules_.push_back({unquoted(line), section == sections[1], number});
     }
   }
   if (!section.empty()) throw BadArgument(file_ + ": END_" + section + " is missing.");

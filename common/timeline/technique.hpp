@@ -24,8 +24,8 @@ inline Technique technique_fails(const std::string& what, std::string advice) {
 
 // These expect a case in which kernels outlast the copies and messages, so that any way to overlap
 // hides most of them. A serial answer hides none.
-Technique judge_copies_behind_kernels(const timeline::Events& events);
-Technique judge_mpi_behind_kernels(const timeline::Events& events);
+Technique judge_copies_behind_kernels(const timeline::Events& all);
+Technique judge_mpi_behind_kernels(const timeline::Events& all);
 
 Technique judge_copies_both_ways(const timeline::Events& events);
 

@@ -83,6 +83,12 @@ void check_mistakes(const std::string& backend, std::string Mistake::*words,
     CHECK((outcomes[m].status == 0) == (verdict == "technique  PASS"));
     CHECK_THAT(outcomes[m].prose(),
                ContainsSubstring(verdict) && ContainsSubstring(mistakes[m].*words));
+    if (outcomes[m].status == 0 || backend != "emulator") continue;
+    write_file(scratch / "verdict", outcomes[m].prose());
+    INFO("no hint fits: " << outcomes[m].output);
+    CHECK(
+        shell("tools/learn/mistake.sh " + mistakes[m].exercise + " <" + quote(scratch / "verdict"))
+            .count("\n") == 1);
   }
 }
 
@@ -99,7 +105,7 @@ TEST_CASE("every solution passes on 1 to 4 ranks", "[solutions]") {
 }
 TEST_CASE("every starter fails at its first task", "[starters]") { check_starters("emulator"); }
 TEST_CASE("right answers in another style pass", "[corpus]") { check_right_answers("emulator"); }
-TEST_CASE("every mistake gets its own message", "[corpus]") {
+TEST_CASE("every mistake gets its own message, and hints", "[corpus]") {
   check_mistakes("emulator", &Mistake::on_emulator, "correct    FAIL");
 }
 TEST_CASE("serial answers fail with their cause, and other ways to overlap pass",

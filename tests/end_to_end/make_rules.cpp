@@ -61,18 +61,6 @@ TEST_CASE("a file saved on Windows builds") {
   CHECK(checkout.make("EX=hello ANSWER=\"Zoé's.cu\"").status == 0);
 }
 
-TEST_CASE("hints come one at a time, then all together") {
-  const Checkout checkout;
-  for (const std::string& name : course()) {
-    for (const char* heading : {"## Hint 1", "## Hint 2", "## Hint 3"}) {
-      const Outcome hint = checkout.make("hint EX=" + name);
-      CHECK(hint.count("## Hint") == 1);
-      CHECK(hint.count(heading) == 1);
-    }
-    CHECK(checkout.make("hint EX=" + name).count("## Hint") == 3);
-  }
-}
-
 TEST_CASE("no command loses a learner's work") {
   const Checkout checkout;
   write_file(checkout / "exercises/hello/hello.cu", "mine");
@@ -95,6 +83,13 @@ TEST_CASE("a wrong make variable is named") {
       {"EX=hello BACKEND=cpu", "BACKEND is \"cpu\""},
       {"run EX=hello SOLUTION=1 BACKEND=emulator GPUS=17",
        "GPUS must be a whole number from 1 to 16"},
+      {"reset", "Name an exercise, as in: make reset EX=hello"},
+      {"hint EX=hello TASK=4", "TASK must be a number from 1 to 3"},
+      {"pack STUDENT=../x", "STUDENT becomes part of a file's name"},
+      {"handout EXERCISES=hello,Dot", "there is no exercise \"Dot\""},
+      {"handout SITE=none", "there is no file \"none\""},
+      {"grade SUBMISSIONS=docs", "Name both folders"},
+      {"grade SUBMISSIONS=README.md REPORT=/none", "README.md is no folder"},
       {"emulate", "Name a file, as in: make emulate SRC="},
       {"emulate SRC=none.cu", "there is no file \"none.cu\""},
       {"emulate SRC=docs", "there is no file \"docs\""},

@@ -5,8 +5,19 @@
 
 #include "support/shell.hpp"
 
+std::string solution_of(const std::string& exercise) {
+  return read_file("solutions/" + exercise + "/" + exercise + ".cu");
+}
+
+std::string mistake_named(const std::string& exercise, const std::string& name) {
+  for (const Mistake& mistake : read_mistakes(exercise)) {
+    if (mistake.name == name) return mistake.source;
+  }
+  throw std::runtime_error("the corpus has no " + name);
+}
+
 std::vector<Mistake> read_mistakes(const std::string& exercise) {
-  const std::string solution = read_file("solutions/" + exercise + "/" + exercise + ".cu");
+  const std::string solution = solution_of(exercise);
   std::vector<Mistake> mistakes;
   std::size_t edited_at = 0;
   std::string last_key;

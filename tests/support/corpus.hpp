@@ -26,3 +26,7 @@ struct Mistake {
 };
 
 std::vector<Mistake> read_mistakes(const std::string& exercise);
+
+// The text of the answer with that name, and of the solution.
+std::string mistake_named(const std::string& exercise, const std::string& name);
+std::string solution_of(const std::string& exercise);

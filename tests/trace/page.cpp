@@ -1,30 +1,18 @@
 // The timeline page, in a real browser.
-#include <sstream>
-
+#include "support/browser.hpp"
 #include "trace/traced.hpp"
 
 namespace {
 
 nlohmann::json use_page(const Traced& tree, const std::string& folder) {
-  write_file(tree / "probed.html", read_file(tree / folder / "timeline.html") + "<script>{" +
-                                       read_file("tests/trace/probe.js") + "}</script>");
-  const Outcome browser = tree.shell(
-      "timeout 120 chromium --headless --no-sandbox --disable-gpu --user-data-dir=\"$PWD/browser\" "
-      "--host-resolver-rules='MAP * ~NOTFOUND' --window-size=1200,800 --dump-dom probed.html "
-      "2>/dev/null");
-  const std::size_t start = browser.output.find("<body>SEEN");
-  REQUIRE(start != std::string::npos);
-  std::istringstream bytes(browser.output.substr(start + 10));
-  std::string text;
-  for (int byte = 0; bytes >> byte;) text += static_cast<char>(byte);
-  return nlohmann::json::parse(text);
+  return probe_page(tree / folder / "timeline.html", "tests/trace/probe.js");
 }
 
 }  // namespace
 
 TEST_CASE("the page zooms, gives details and keeps names as text, also when it is full",
           "[trace][browser]") {
-  if (shell("chromium --version").status != 0) SKIP("this machine has no chromium");
+  NEED_BROWSER();
   const Traced tree;
   REQUIRE(tree.trace_ranges().status == 0);
   const nlohmann::json small = use_page(tree, "exercises/hello/trace.1");

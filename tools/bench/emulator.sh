@@ -2,7 +2,8 @@
 # emulator.sh EXERCISE...
 # The emulator's rows of `make bench`. Each time is the median of three runs.
 set -euo pipefail
-export LC_ALL=C
+# shellcheck source=tools/bench/rows.sh
+source tools/bench/rows.sh
 out=$BUILD/emulator
 
 # seconds COMMAND... prints the time, and then the command's last line.
@@ -13,12 +14,6 @@ seconds() {
     output=$("$@" 2>&1) || { echo "$output" >&2 && exit 1; }
     echo "$(awk "BEGIN { print $EPOCHREALTIME - $start }") ${output##*$'\n'}"
   done | sort -n | sed -n 2p
-}
-
-# row LABEL EXPRESSION UNIT GOAL
-row() {
-  awk -v label="$1" -v unit="$3" -v goal="$4" "BEGIN { value = $2"'
-    printf "  %-52s%8.2f %-2s goal <= %s: %s\n", label, value, unit, goal, value <= goal ? "met" : "MISSED" }'
 }
 
 as_if_saved() {

@@ -34,7 +34,7 @@ std::string excerpt(const std::string& log) {
 
 // Without the places and the numbers, which differ between students who made the same mistake.
 std::string in_general(const std::string& text) {
-  static const std::regex place(R"( (launched )?at \w+\.cu:\d+)");
+  static const std::regex place(R"( (launched )?at \w+\.(cu|cpp):\d+)");
   static const std::regex number(R"(\b\d[\d.e+-]*\b)");
   const std::string line = shown(text.substr(0, text.find('\n')), 300);
   return std::regex_replace(std::regex_replace(line, place, ""), number, "N");
@@ -116,7 +116,7 @@ Grade grade_of_failed_build(const Ending& build, const std::string& folder) {
   if (const auto at = log.find("\nThe emulator does not support "); at != std::string::npos) {
     const std::string lack = shown(log.substr(at + 1, log.find(". ", at) - at), 200);
     return {Status::not_graded,
-            lack + " It is misspelt, or this answer needs a GPU." + excerpt(log)};
+            lack + " It is misspelt, or this answer needs a GPU." + excerpt(log.substr(0, at))};
   }
   const std::size_t error = log.find("error: ");
   return {Status::not_compiling, "The compiler said:" + excerpt(log),

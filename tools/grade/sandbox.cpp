@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "class.hpp"
 #include "text/format.hpp"
@@ -67,43 +68,42 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
-// Outer folders come first, so that a hidden one covers its part of a shown one, and the reverse.
+// Each folder is mounted at its real path, and a link stands for any other name that it was given.
+// Outer folders come first, so a hidden one covers its part of a shown one, and the reverse.
 Words mounts(const Words& shown, const Words& hidden) {
-  std::vector<std::pair<std::string, bool>> folders;  // true if hidden
+  std::map<fs::path, fs::path> real_paths;
+  std::map<fs::path, bool> is_hidden;
   for (const std::string& folder : shown) {
     std::error_code missing;
     const fs::path real = fs::canonical(folder, missing);
     if (missing) continue;
-    const fs::path place = fs::absolute(folder).lexically_normal();
-    const auto holds_it = [&](const std::string& other) {
-      return other != folder && lies_in(place, other) && lies_in(real, fs::weakly_canonical(other));
-    };
-    const auto covers_it = [&](const std::string& other) {
-      return lies_in(real, fs::weakly_canonical(other));
-    };
-    if (std::none_of(shown.begin(), shown.end(), holds_it) ||
-        std::any_of(hidden.begin(), hidden.end(), covers_it))
-      folders.emplace_back(place, false);
-    for (const std::string& secret : hidden) {
-      const fs::path path = fs::weakly_canonical(secret);
-      if (fs::is_directory(path) && lies_in(path, real))
-        folders.emplace_back((place / path.lexically_relative(real)).lexically_normal(), true);
-    }
+    real_paths[(fs::absolute(folder) / "").lexically_normal().parent_path()] = real;
+    is_hidden[real] = false;
   }
-  std::sort(folders.begin(), folders.end());
-  folders.erase(std::unique(folders.begin(), folders.end()), folders.end());
+  const auto lies_in_shown = [&](const fs::path& path) {
+    return std::any_of(real_paths.begin(), real_paths.end(), [&](const auto& other) {
+      return (other.first != path && lies_in(path, other.first)) || lies_in(path, other.second);
+    });
+  };
+  for (const std::string& folder : hidden) {
+    const fs::path real = fs::weakly_canonical(folder);
+    if (fs::is_directory(real) && lies_in_shown(real)) is_hidden[real] = true;
+  }
 
   Words words;
-  Words sealed;
-  for (const auto& [folder, is_hidden] : folders) {
-    if (is_hidden) {
+  Words sealing;
+  for (const auto& [folder, hide] : is_hidden) {
+    if (hide) {
       words.insert(words.end(), {"--tmpfs", folder});
-      sealed.insert(sealed.end(), {"--remount-ro", folder});
+      sealing.insert(sealing.end(), {"--remount-ro", folder});
     } else {
       words.insert(words.end(), {"--ro-bind", folder, folder});
     }
   }
-  words.insert(words.end(), sealed.begin(), sealed.end());
+  for (const auto& [name, real] : real_paths) {
+    if (!lies_in_shown(name)) words.insert(words.end(), {"--symlink", real, name});
+  }
+  words.insert(words.end(), sealing.begin(), sealing.end());
   return words;
 }
 

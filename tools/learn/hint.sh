@@ -9,16 +9,6 @@ name=$1
 
 hints() { cat "exercises/$name/hints.md" <(echo) exercises/hints.md | tr -d '\r'; }
 
-# The title of the first section with words that the result has too.
-mistake() {
-  hints | RESULT=$result awk '
-    /^## / { title = substr($0, 4) }
-    sub(/^When the verdict says: /, "") && !found {
-      for (i = split($0, signs, / \| /); i > 0; i--) if (index(ENVIRON["RESULT"], signs[i])) found = title
-    }
-    END { print found }'
-}
-
 # section TITLE FIRST LAST prints those of its hints.
 section() {
   hints | TITLE="## $1" awk -v first="$2" -v last="$3" '
@@ -42,7 +32,7 @@ elif [[ -n $passed ]]; then
 elif [[ -z $result || -n $open_task ]]; then
   topic="Task ${open_task:-1}"
 else
-  topic=$(mistake)
+  topic=$(tools/learn/mistake.sh "$name" <<<"$result")
 fi
 
 counter=.lab/hints/$name.${topic//[^[:alnum:]]/_}

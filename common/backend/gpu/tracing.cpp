@@ -1,6 +1,7 @@
 #include "backend/tracing.hpp"
 
 #include <chrono>
+#include <algorithm>
 #include <cstdlib>
 #include <thread>
 
@@ -14,11 +15,10 @@ bool started = false;
 
 // Some of these let CUPTI start, and then run kernels one at a time.
 bool is_under_another_tool() {
-  for (const char* sign : {"CUDA_INJECTION64_PATH", "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
-                           "NV_SANITIZER_INJECTION_PORT_BASE", "NSYS_PROFILING_SESSION_ID"}) {
-    if (std::getenv(sign) != nullptr) return true;
-  }
-  return false;
+  const auto signs = {"CUDA_INJECTION64_PATH", "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
+                      "NV_SANITIZER_INJECTION_PORT_BASE", "NSYS_PROFILING_SESSION_ID"};
+  return std::any_of(signs.begin(), signs.end(),
+                     [](const char* sign) { return std::getenv(sign) != nullptr; });
 }
 
 }  // namespace
