@@ -1,7 +1,7 @@
 #include "backend/tracing.hpp"
 
-#include <chrono>
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <thread>
 
