@@ -27,7 +27,7 @@ while true; do
     continue # a busy controller may fail to answer
   fi
   [[ -n $tasks ]] || break
-  news="Answers left: $("$@"). Tasks: $(sed 's/ (None)//' <<<"$tasks" | sort | uniq -c | xargs)"
+  news="Answers left: $("$@"). Tasks: $(sort <<<"${tasks// (None)/}" | uniq -c | xargs)"
   [[ $news == "$told" ]] || echo "$news"
   told=$news
 done
