@@ -115,6 +115,14 @@ if ((${#by_hand[@]} > 0)); then
   exit 1
 fi >&2
 
+# conda-forge's compiler wrappers and install scripts use their own path without quotes.
+if ((${#from_conda[@]} > 0)) && [[ $environment =~ [[:space:]\'\"\$\&\;\(\),:] ]]; then
+  echo "conda-forge's compilers and MPI do not work in a folder whose path has \"${BASH_REMATCH[0]}\" in it:"
+  echo "  $PWD"
+  echo "Move this folder to a plainer path, and try again. Nothing was installed."
+  exit 1
+fi >&2
+
 ((${#from_conda[@]} == 0)) || mapfile -t from_conda < <(printf '%s\n' "${from_conda[@]}" | sort -u)
 ((${#from_apt[@]} == 0)) || echo "Will install with apt: ${from_apt[*]}"
 ((${#from_conda[@]} == 0)) || echo "Will install from conda-forge into .lab/env: ${from_conda[*]}"
