@@ -116,9 +116,9 @@ TEST_CASE("set-up lists what it cannot install") {
 TEST_CASE("set-up installs nothing from conda-forge into a path with a space") {
   const Scratch scratch;
   write_file(scratch / "micromamba", "#!/bin/sh\n: >called\n");
-  const Outcome outcome = shell(
-      "bash=$(command -v bash); setup=$PWD/common/make/setup.sh; cd " + quote(scratch / "") +
-      " && chmod +x micromamba && MPICXX= PATH=$PWD $bash \"$setup\" course");
+  const Outcome outcome =
+      shell("bash=$(command -v bash); setup=$PWD/common/make/setup.sh; cd " + quote(scratch / "") +
+            " && chmod +x micromamba && MPICXX= PATH=$PWD $bash \"$setup\" course");
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.output, ContainsSubstring("whose path has \" \" in it"));
   CHECK(!std::filesystem::exists(scratch / "called"));
