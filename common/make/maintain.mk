@@ -9,7 +9,7 @@ ifeq ($(build_backend),gpu)
 	+@$(call build_for,gpu) tests
 endif
 	@MAKEFLAGS= BUILD=$(BUILD) LAB_HAS_NVCC=$(filter gpu,$(build_backend)) \
-	  $(BUILD)/emulator/tests/tests $${TESTS:+"$$TESTS"}
+	  tests/run.sh $(BUILD)/emulator/tests/tests "$$TESTS"
 
 lint: ## check the layout, the code, the scripts and the starters
 	@$(setup) course emulator grader test lint

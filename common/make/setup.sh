@@ -123,6 +123,7 @@ if ((${#from_conda[@]} > 0)) && [[ $environment =~ [[:space:]\'\"\$\&\;\(\),:] ]
   exit 1
 fi >&2
 
+((${#from_apt[@]} == 0)) || mapfile -t from_apt < <(printf '%s\n' "${from_apt[@]}" | sort -u)
 ((${#from_conda[@]} == 0)) || mapfile -t from_conda < <(printf '%s\n' "${from_conda[@]}" | sort -u)
 ((${#from_apt[@]} == 0)) || echo "Will install with apt: ${from_apt[*]}"
 ((${#from_conda[@]} == 0)) || echo "Will install from conda-forge into .lab/env: ${from_conda[*]}"

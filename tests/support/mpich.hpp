@@ -10,8 +10,10 @@
 
 inline std::string built_with_mpich(const std::string& program) {
   std::string path = built("mpich/emulator/" + program);
+  // Test files run side by side.
   const Outcome build = shell(
-      "make -j2 -f common/make/build.mk BACKEND=emulator MPICXX=mpicxx.mpich CXXFLAGS=-O0 BUILD=" +
+      "flock " + built("mpich.lock") +
+      " make -j2 -f common/make/build.mk BACKEND=emulator MPICXX=mpicxx.mpich CXXFLAGS=-O0 BUILD=" +
       built("mpich") + " " + path);
   INFO(build.output);
   REQUIRE(build.status == 0);
