@@ -26,7 +26,7 @@ Outcome shell(const std::string& command) {
       "CUDA_AWARE LAB_GPUS LAB_CUDA_AWARE SLURM_JOB_ID SLURM_NTASKS SLURM_STEP_NUM_TASKS "
       "SLURM_JOB_GPUS SLURM_STEP_GPUS SITE LAB_SITE LAB_SITE_FILE LAB_JOB_LAUNCHER; "
       "export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo "
-      "PRTE_MCA_prte_if_include=lo HYDRA_IFACE=lo SLURM_CONF=/dev/null LAB_SITE_LOADED=1; " +
+      "HYDRA_IFACE=lo SLURM_CONF=/dev/null LAB_SITE_LOADED=1; " +
       command;
   FILE* pipe = popen(script.c_str(), "re");
   if (pipe == nullptr) throw std::runtime_error("cannot start sh");

@@ -15,7 +15,8 @@ struct Outcome {
 };
 
 // Runs `command` in sh, without the settings of an outer make, site or Slurm job, with MPI on
-// loopback, and with no real cluster in reach.
+// loopback, and with no real cluster in reach. Open MPI 5's launcher is left to choose: it refuses
+// loopback on a machine that has another interface.
 Outcome shell(const std::string& command);
 
 // The same for many commands, as many at a time as there are cores.
