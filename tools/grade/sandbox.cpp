@@ -49,7 +49,6 @@ Words environment(bool with_gpu) {
                   "OMPI_MCA_oob_tcp_if_include=lo",
                   "OMPI_MCA_pml=ob1",
                   "OMPI_MCA_btl=^openib,tcp,ofi,uct",
-                  "PRTE_MCA_prte_if_include=lo",
                   "HYDRA_IFACE=lo",
                   "UCX_TLS=^tcp,ib"};
   if (!with_gpu)
