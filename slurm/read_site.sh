@@ -73,5 +73,5 @@ read_site() {
   done < <(plain_lines "$site_file" | sed -E 's/^[[:space:]]+//; s/(^|[[:space:]])#.*//')
 }
 
-# A text file without a BOM or DOS line ends, and with its last line ended.
-plain_lines() { sed $'1s/^\xef\xbb\xbf//; s/\r$//; $a\\' "$1"; }
+# A text file without a BOM, with Unix line ends, and with its last line ended.
+plain_lines() { sed $'1s/^\xef\xbb\xbf//; s/\r$//; s/\r/\\n/g; $a\\' "$1"; }

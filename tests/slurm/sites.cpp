@@ -29,6 +29,7 @@ TEST_CASE("a site becomes options of sbatch", "[sites]") {
        "--gres=none --gpus-per-task=1\n--ntasks-per-node=2\n"},
       {"\xef\xbb\xbf Account=\"p1\"  # ours\r\n\r\n\tCONSTRAINT = a&b \r\nGPU-request = gres",
        "--account=p1\n--constraint=a&b\n"},
+      {"# ours\raccount = p1\rqos = class\r", "--account=p1\n--qos=class\n"},
   }));
   CHECK(directives(site).output == expected);
 }
