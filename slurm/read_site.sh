@@ -73,5 +73,4 @@ read_site() {
   done < <(plain_lines "$site_file" | sed -E 's/^[[:space:]]+//; s/(^|[[:space:]])#.*//')
 }
 
-# A text file without a BOM, with Unix line ends, and with its last line ended.
-plain_lines() { sed $'1s/^\xef\xbb\xbf//; s/\r$//; s/\r/\\n/g; $a\\' "$1"; }
+plain_lines() { "$course_root/common/text/plain_lines.sh" "$1"; }

@@ -56,6 +56,15 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string escaped(std::string_view text) {
+  std::string safe;
+  for (const char letter : text) {
+    const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+    safe += is_markup ? format("&#%d;", letter) : std::string(1, letter);
+  }
+  return safe;
+}
+
 std::string json_string(std::string_view text) {
   std::string json = "\"";
   for (const char letter : text) {

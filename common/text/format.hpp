@@ -21,6 +21,9 @@ std::string wrapped(std::string_view text, std::size_t indent, std::size_t colum
 
 std::string_view trimmed(std::string_view text);
 
+// As text in HTML or SVG.
+std::string escaped(std::string_view text);
+
 // In quotes, and safe inside an HTML script too.
 std::string json_string(std::string_view text);
 

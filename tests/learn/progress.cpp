@@ -101,6 +101,8 @@ TEST_CASE("diff shows what is missing, and reset keeps every version", "[learn]"
              ContainsSubstring("\n+  if (i < n) text[i]") && !ContainsSubstring("\n-  "));
   tree.shell(R"({ printf '\357\273\277'; sed 's/$/\r/' solutions/hello/hello.cu; } >)" + hello);
   CHECK_THAT(tree.make("diff EX=hello").output, ContainsSubstring("the same as the solution"));
+  tree.shell(R"(tr '\n' '\r' <solutions/hello/hello.cu >)" + hello);
+  CHECK_THAT(tree.make("diff EX=hello").output, ContainsSubstring("the same as the solution"));
 
   for (const char* version : {"mine", "mine again"}) {
     write_file(tree / hello, version);

@@ -7,6 +7,8 @@
 
 namespace {
 
+using lab::escaped;
+
 constexpr std::size_t most_mistakes = 20;
 
 constexpr const char* head = R"(<!doctype html>
@@ -33,15 +35,6 @@ constexpr const char* head = R"(<!doctype html>
 </style>
 <h1>Grades</h1>
 )";
-
-std::string escaped(const std::string& text) {
-  std::string html;
-  for (const char letter : text) {
-    const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-    html += is_markup ? lab::format("&#%d;", letter) : std::string(1, letter);
-  }
-  return html;
-}
 
 std::string link_to(const Row& row) {
   std::string address;

@@ -8,7 +8,7 @@ if [[ ! -f $yours ]]; then
   echo "There is no $yours. For a new starter: make reset EX=$1" >&2
   exit 2
 fi
-plain() { sed -E $'1s/^\xef\xbb\xbf//; s/\r$//; s,// (BEGIN|END) SOLUTION,// \\1 YOUR CODE,' "$1"; }
+plain() { common/text/plain_lines.sh "$1" | sed -E 's,// (BEGIN|END) SOLUTION,// \1 YOUR CODE,'; }
 
 status=0
 diff --unified --color=auto --ignore-all-space --ignore-blank-lines --label "$yours" --label "$solution" \

@@ -7,7 +7,7 @@ set -euo pipefail
 source tools/learn/progress.sh
 name=$1
 
-hints() { cat "exercises/$name/hints.md" <(echo) exercises/hints.md | tr -d '\r'; }
+hints() { common/text/plain_lines.sh "exercises/$name/hints.md" exercises/hints.md; }
 
 # section TITLE FIRST LAST prints those of its hints.
 section() {

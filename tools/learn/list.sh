@@ -16,7 +16,7 @@ while read -r name title; do
     next=$name next_state=$state mark='>'
   fi
   printf '%s %-15s %-12s %s\n' "$mark" "$name" "$state" "$title"
-done < <(tr -d '\r' <exercises/course.txt && echo)
+done < <(common/text/plain_lines.sh exercises/course.txt)
 
 printf '\n%d of %d passed.%s\n' "$done" "$all" "${stale:+ A pass is stale once its file has changed.}"
 if [[ -z $next ]]; then

@@ -6,21 +6,13 @@
 
 namespace {
 
+using lab::escaped;
 using lab::format;
 
 constexpr double left = 64;
 constexpr double right = 610;
 constexpr double upper = 70;
 constexpr double lower = 350;
-
-std::string escaped(const std::string& text) {
-  std::string safe;
-  for (const char letter : text) {
-    const bool is_markup = letter == '<' || letter == '>' || letter == '&';
-    safe += is_markup ? format("&#%d;", letter) : std::string(1, letter);
-  }
-  return safe;
-}
 
 std::string label(double x, double y, const std::string& text, const char* style) {
   return format("<text x='%.1f' y='%.1f' %s>%s</text>\n", x, y, style, escaped(text).c_str());

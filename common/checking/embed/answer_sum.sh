@@ -2,4 +2,4 @@
 # answer_sum.sh FILE
 # The checksum by which a result names the text that it judged. Line ends and a BOM do not count.
 set -euo pipefail
-sed $'1s/^\xef\xbb\xbf//; s/\r$//' "$1" | cksum | tr ' ' -
+common/text/plain_lines.sh "$1" | cksum | tr ' ' -
