@@ -44,6 +44,8 @@ default PRTE_MCA_hwloc_default_binding_policy none
 default OMPI_MCA_orte_execute_quiet 1 # the program has already said why it failed
 default OMPI_MCA_odls_base_sigkill_timeout 0
 ((ranks <= $(nproc) * ${SLURM_JOB_NUM_NODES:-1})) || default OMPI_MCA_mpi_yield_when_idle 1
+# Open MPI 4 insists on finding ssh, even for ranks on this machine.
+command -v ssh >/dev/null || command -v rsh >/dev/null || default OMPI_MCA_plm_rsh_agent false
 default OPENBLAS_NUM_THREADS 1 # the emulator's cuBLAS; the ranks already fill the cores
 
 if [[ -n ${SLURM_JOB_ID:-} ]]; then

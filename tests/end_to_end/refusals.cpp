@@ -77,3 +77,13 @@ TEST_CASE("the launcher refuses a bad rank count") {
   CHECK(outcome.status == 2);
   CHECK_THAT(outcome.output, ContainsSubstring("NP must be a whole number from 1 to 64"));
 }
+
+TEST_CASE("ranks start on a machine without ssh") {
+  const Scratch bin;
+  const Outcome outcome = shell(
+      "bin=" + quote(bin / "") +
+      " launcher=$(command -v mpiexec) && ln -s /usr/bin/* \"$bin\" && rm -f \"$bin\"/[sr]sh && "
+      "ln -sf \"$launcher\" \"$bin\" && PATH=$bin MPIEXEC=mpiexec slurm/launch.sh 2 echo started");
+  INFO(outcome.output);
+  CHECK(outcome.count("started") == 2);
+}
