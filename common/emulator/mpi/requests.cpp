@@ -91,9 +91,9 @@ int start_request(const Wait& wait, const std::vector<Buffer>& buffers, MPI_Requ
   static std::set<std::string> names;  // an operation outlives the call that names it
   Lane lane;
   const char* name = names.emplace(wait.call.name.data()).first->c_str();
-  const Operation& operation = begin(lane, {Operation::Kind::mpi, name, wait.call.place});
-  operation.modelled_end += message_seconds(wait.bytes);
-  for (const Buffer& buffer : buffers) claim(operation, buffer);
+  const Operation* operation = &begin(lane, {Operation::Kind::mpi, name, wait.call.place});
+  operation->modelled_end += message_seconds(wait.bytes);
+  for (const Buffer& buffer : buffers) claim(*operation, buffer);
   const int status = start();
   if (status == MPI_SUCCESS) {
     open_requests.emplace(*request, Request{wait, lane.clock, std::move(sent)});

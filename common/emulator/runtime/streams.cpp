@@ -33,9 +33,9 @@ cudaError_t Poll::query(const Clock& clock) {
 
 const Operation& Stream::enqueue(Operation::Kind kind, const char* name, const Place& place) {
   wait_for({});
-  const Operation& operation = begin(lane_, {kind, name, place, label_});
+  const Operation* operation = &begin(lane_, {kind, name, place, label_});
   wait_for({});
-  return operation;
+  return *operation;
 }
 
 void Stream::wait_for(const Clock& clock) {

@@ -198,7 +198,7 @@ std::uint64_t shuffle_bits(Shuffle kind, unsigned mask, std::uint64_t bits, unsi
     report_call(function, lab::format("with a width of %d", width),
                 "The width must be a power of two, up to 32.");
   }
-  const Call& call = meet(
+  const Call call = meet(
       {function, mask, bits, source_lane(kind, thread_order.thread() % warp_lanes, lane, width)},
       CALLER);
   return has(call.present, call.source) ? call.fetched : fetch_from_absent_lane(call);
@@ -226,6 +226,6 @@ int __any_sync(unsigned mask, int vote) {
 }
 
 int __all_sync(unsigned mask, int vote) {
-  const auto& call = meet({Function::all, mask, static_cast<unsigned>(vote)}, CALLER);
+  const auto call = meet({Function::all, mask, static_cast<unsigned>(vote)}, CALLER);
   return static_cast<int>(call.ballot == call.present);
 }
