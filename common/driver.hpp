@@ -11,5 +11,6 @@
 #include "device/capacity.hpp"
 #include "lab.hpp"
 #include "ranks/collectives.hpp"
+#include "ranks/team.hpp"
 #include "text/format.hpp"
 #include "timing/timer.hpp"

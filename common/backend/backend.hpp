@@ -4,6 +4,9 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
+
+#include "traffic/traffic.hpp"
 
 namespace lab {
 
@@ -28,6 +31,12 @@ void expect_nothing_left();
 // What the emulator can add to an error code, and to where this rank is. Else empty.
 std::string refusal_details();
 std::string kernel_details();
+
+// Calls `work`, and gives the memory traffic of its kernels. A GPU gives none.
+std::vector<Traffic> count_traffic(const std::function<void()>& work);
+
+// Whether MPI can be given device pointers. All ranks call it, after lab::bind_to_gpu.
+bool mpi_takes_device_memory();
 
 // Waits for other ranks by polling, and ends if one of them fails.
 void poll_until(const char* what, const std::function<bool()>& is_over);

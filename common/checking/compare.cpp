@@ -4,10 +4,8 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <mutex>
 
 #include "text/format.hpp"
-#include "threads/parallel.hpp"
 
 namespace lab {
 namespace {
@@ -49,25 +47,14 @@ std::string Mismatch::unwritten_cause() const {
 
 std::optional<Mismatch> compare(const double* got, std::size_t n,
                                 const std::function<Expected(std::size_t)>& expected) {
-  Mismatch all{n, 0, 0, n, 0, 0};
-  std::mutex mutex;
-  parallel_for(n, grain, [&](Range piece) {
-    Mismatch part{n, 0, 0, n, 0, 0};
-    for (std::size_t i = piece.first; i < piece.first + piece.count; ++i) {
-      const auto [value, tolerance] = expected(i);
-      if (std::abs(got[i] - value) <= tolerance) continue;
-      if (part.count++ == 0) part.first = i;
-      if (is_poison(got[i])) ++part.unwritten;
-    }
-    const std::lock_guard lock(mutex);
-    all.count += part.count;
-    all.unwritten += part.unwritten;
-    all.first = std::min(all.first, part.first);
-  });
-  if (all.count == 0) return std::nullopt;
-  all.got = got[all.first];
-  all.expected = expected(all.first).value;
-  return all;
+  const auto matches = [&](std::size_t i) {
+    const auto [value, tolerance] = expected(i);
+    return std::abs(got[i] - value) <= tolerance;
+  };
+  const auto [count, first] = find_wrong(n, matches);
+  if (count == 0) return std::nullopt;
+  const Wrong unwritten = find_wrong(n, [&](std::size_t i) { return !is_poison(got[i]); });
+  return Mismatch{n, count, unwritten.count, first, got[first], expected(first).value};
 }
 
 }  // namespace lab

@@ -1,10 +1,14 @@
 // Poisoning outputs and comparing them with what was expected.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
+
+#include "threads/parallel.hpp"
 
 namespace lab {
 
@@ -32,6 +36,27 @@ struct Mismatch {
   // What the unwritten elements suggest; empty if there are none.
   std::string unwritten_cause() const;
 };
+
+// The elements of 0..n-1 that fail a test. It is called on several threads.
+struct Wrong {
+  std::size_t count;
+  std::size_t first;  // n if there is none
+};
+
+template <class IsRight>
+Wrong find_wrong(std::size_t n, const IsRight& is_right) {
+  Wrong all{0, n};
+  std::mutex mutex;
+  parallel_for(n, 1 << 16, [&](Range piece) {
+    Wrong part{0, n};
+    for (std::size_t i = piece.first; i < piece.first + piece.count; ++i) {
+      if (!is_right(i) && part.count++ == 0) part.first = i;
+    }
+    const std::lock_guard lock(mutex);
+    all = {all.count + part.count, std::min(all.first, part.first)};
+  });
+  return all;
+}
 
 // NaN never matches. `expected` is called on several threads.
 std::optional<Mismatch> compare(const double* got, std::size_t n,

@@ -131,7 +131,7 @@ void judge_speed(const Exercise& exercise) {
   }
   if (!verdict.correct()) return;
   begin_case("the timed runs");
-  if (!any_gpu_is_shared()) {
+  if (!any_gpu_is_shared() || exercise.least_ranks > 1) {
     verdict.speed = exercise.speed(MPI_COMM_WORLD);
   } else if (rank() == 0) {  // ranks on one GPU take turns, which says nothing about the answer
     verdict.speed = exercise.speed(MPI_COMM_SELF);
@@ -143,6 +143,11 @@ void judge_technique(const Exercise& exercise) {
   const bool is_for_findings = emulated() && !options.findings_file.empty();
   if (exercise.technique == nullptr) {
     verdict.technique.note = "this exercise has no technique check";
+  } else if (emulated() && exercise.counted_technique != nullptr) {
+    verdict.technique = exercise.counted_technique();
+    verdict.technique.is_counted = true;
+  } else if (verdict.findings && verdict.findings->technique.is_counted) {
+    verdict.technique = verdict.findings->technique;
   } else if (verdict.correct() && !is_for_findings) {
     verdict.technique = exercise.technique();
   }
@@ -178,10 +183,13 @@ void check(const Exercise& exercise) {
 }
 
 void dispatch(const Exercise& exercise, Arguments& arguments) {
+  const std::string least = counted(exercise.least_ranks, "rank");
+  if (rank_count() < exercise.least_ranks)
+    throw BadArgument(format("This needs %s or more: NP=%d.", least.c_str(), exercise.least_ranks));
   if (!options.check && !options.bench) return exercise.run(arguments);
   arguments.finish();
   if (options.check) return check(exercise);
-  if (rank_count() != 1) throw BadArgument("--bench runs on one rank.");
+  if (rank_count() != exercise.least_ranks) throw BadArgument("--bench runs on " + least + '.');
   if (emulated()) throw BadArgument("--bench needs a GPU.");
   if (exercise.bench != nullptr) exercise.bench();
 }

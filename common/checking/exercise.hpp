@@ -20,14 +20,21 @@ struct Exercise {
   void (*run)(Arguments& arguments);
   void (*check)();
 
-  // Called after `check` by the ranks of `comm`: all, or rank 0 alone if any GPU is shared.
+  // Called after `check` by the ranks of `comm`: all, or rank 0 alone if any GPU is shared
+  // and one rank is enough.
   Speed (*speed)(MPI_Comm comm) = nullptr;
 
-  // Prints rows with lab::print_bench_row. One rank.
+  // Prints rows with lab::print_bench_row.
   void (*bench)() = nullptr;
 
   // Called last in a check, so that nothing is attached to a timed run. See lab::judge_technique.
   Technique (*technique)() = nullptr;
+
+  // Judges the kernels' memory traffic, from lab::count_traffic. Only the emulator calls it, also
+  // when it joins a check on a GPU, and its verdict then stands in for that of `technique`.
+  Technique (*counted_technique)() = nullptr;
+
+  int least_ranks = 1;  // and as many for `bench`; settings.mk says so too
 };
 
 // A driver's whole main: reads the command line and runs, checks or benchmarks.

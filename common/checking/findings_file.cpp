@@ -24,7 +24,9 @@ void save_findings(const Verdict& verdict, const std::string& path) {
   const Findings findings = findings_of(verdict);
   std::ofstream(path) << std::quoted(findings.status) << std::quoted(findings.summary)
                       << std::quoted(findings.details) << std::quoted(findings.failure_json)
-                      << verdict.seed;
+                      << verdict.seed << ' ' << static_cast<int>(verdict.technique.status) << ' '
+                      << verdict.technique.is_counted << std::quoted(verdict.technique.note)
+                      << std::quoted(verdict.technique.advice);
 }
 
 Findings load_findings(const std::string& path) {
@@ -33,6 +35,11 @@ Findings load_findings(const std::string& path) {
   file >> std::quoted(findings.status) >> std::quoted(findings.summary) >>
       std::quoted(findings.details) >> std::quoted(findings.failure_json) >>
       findings.seed.emplace();
+  Technique& technique = findings.technique;
+  int status = 0;
+  file >> status >> technique.is_counted >> std::quoted(technique.note) >>
+      std::quoted(technique.advice);
+  technique.status = static_cast<Technique::Status>(status);
   return file ? findings
               : Findings{"not_judged", "it cannot run this answer; BACKEND=emulator shows why"};
 }

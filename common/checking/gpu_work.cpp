@@ -9,6 +9,7 @@
 #include "checking/compare.hpp"
 #include "status/check.hpp"
 #include "status/explain.hpp"
+#include "timing/timer.hpp"
 
 namespace lab {
 namespace {
@@ -22,11 +23,28 @@ auto glance(const double* values, std::size_t n) {
   return sample;
 }
 
+void set_all_bits(void* values, std::size_t bytes) {
+  if (bytes > 0) CUDA_CHECK(cudaMemset(values, 0xff, bytes));
+  CUDA_CHECK(cudaDeviceSynchronize());
+}
+
 }  // namespace
 
-void poison_device(double* values, std::size_t n) {
-  if (n > 0) CUDA_CHECK(cudaMemset(values, 0xff, n * sizeof(double)));
+void poison_device(double* values, std::size_t n) { set_all_bits(values, n * sizeof(double)); }
+void poison_device(float* values, std::size_t n) { set_all_bits(values, n * sizeof(float)); }
+
+void copy_and_wait(void* destination, const void* source, std::size_t bytes) {
+  if (bytes > 0) CUDA_CHECK(cudaMemcpy(destination, source, bytes, cudaMemcpyDefault));
   CUDA_CHECK(cudaDeviceSynchronize());
+}
+
+double device_copy_seconds(void* destination, const void* source, std::size_t bytes, int times) {
+  const double seconds = host_seconds([&] {
+    for (int time = 0; time < times; ++time)
+      CUDA_CHECK(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDeviceToDevice));
+    CUDA_CHECK(cudaDeviceSynchronize());
+  });
+  return seconds / times;
 }
 
 void poison_pair(double* pinned, double* device, std::size_t n) {

@@ -8,6 +8,14 @@ namespace lab {
 
 // Fills device memory with NaN, and waits until that is done.
 void poison_device(double* values, std::size_t n);
+void poison_device(float* values, std::size_t n);
+
+// cudaMemcpy in either direction, and a wait until it is done.
+void copy_and_wait(void* destination, const void* source, std::size_t bytes);
+
+// Seconds for each of `times` copies within the device: the limit for a kernel that reads and
+// writes as much.
+double device_copy_seconds(void* destination, const void* source, std::size_t bytes, int times);
 
 // Poisons a pinned and a device array for a timed copy. The pinned one is written last by the GPU:
 // a copy into lines that sit in the CPU's caches takes up to three times as long.

@@ -23,8 +23,12 @@ std::string technique_text(const Verdict& verdict) {
   if (technique.status == Technique::Status::not_judged)
     return "not judged: " + technique.note + '\n';
   const char* basis = verdict.emulated ? "on the modelled timeline" : "on the GPU's timeline";
-  if (technique.status == Technique::Status::pass)
-    return "PASS  " + technique.note + (verdict.emulated ? " (modelled)\n" : "\n");
+  const char* label = verdict.emulated ? " (modelled)" : "";
+  if (technique.is_counted) {
+    basis = "by the emulator's counts";
+    label = " (counted)";
+  }
+  if (technique.status == Technique::Status::pass) return "PASS  " + technique.note + label + '\n';
   return format("FAIL  %s\n", basis) + wrapped(technique.note + '\n' + technique.advice + '\n', 4) +
          describe_failure(verdict, 4);
 }
@@ -58,7 +62,8 @@ std::string as_text(const Verdict& verdict) {
     text += "  technique  " + technique_text(verdict);
     text += "  speed      " + speed_text(verdict.speed) + '\n';
     if (verdict.passed()) return text;
-    if (!verdict.trace_command.empty()) text += "See it: " + verdict.trace_command + '\n';
+    if (!verdict.trace_command.empty() && !verdict.technique.is_counted)
+      text += "See it: " + verdict.trace_command + '\n';
   } else {
     text += "  correct    FAIL  ";
     text += verdict.failure ? verdict.last_case

@@ -23,6 +23,7 @@ struct Findings {
   std::string details = {};  // of a failure
   std::string failure_json = "null";
   std::optional<std::uint64_t> seed = {};
+  Technique technique = {};  // if it is counted
 };
 
 struct Verdict {

@@ -49,7 +49,8 @@ std::string technique_json(const Technique& technique) {
   constexpr const char* statuses[] = {"not_judged", "pass", "fail"};
   return object({{"status", json_string(statuses[static_cast<int>(technique.status)])},
                  {"note", json_string(technique.note)},
-                 {"advice", json_string(technique.advice)}});
+                 {"advice", json_string(technique.advice)},
+                 {"counted", technique.is_counted ? "true" : "false"}});
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ bool is_plumbing(std::string_view function, std::string_view path) {
     return text.substr(0, start.size()) == start;
   };
   return starts(function, "__wrap_") || starts(path, "./common/") ||
+         (starts(path, "./exercises/") && starts(path.substr(path.rfind('/')), "/given_")) ||
          starts(path, "/usr/include/") || path.find("/include/c++/") != std::string_view::npos ||
          path.find("/sysroot/") != std::string_view::npos ||
          path.find("/include/cuda_") != std::string_view::npos ||

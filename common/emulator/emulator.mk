@@ -17,8 +17,8 @@ $(out)/parts/%.o: % $(stamp)
 $(rewrite): $(call parts_in,$(call sources_in,rewrite))
 	$(call say,link $(@F)) $(cxx) $^ $(host_link_flags) -o $@
 
-$(runtime): $(call parts_in,$(call sources_in,checks threads runtime mpi model) \
-    common/code/*.cpp common/text/format.cpp common/checking/arguments.cpp)
+$(runtime): $(call parts_in,$(call sources_in,checks counts threads runtime mpi model) \
+    common/code/*.cpp common/text/format.cpp common/traffic/traffic.cpp common/checking/arguments.cpp)
 	$(shared_library) -lboost_context
 
 $(out)/libcublas.so: $(call parts_in,$(call sources_in,blas)) | $(runtime)

@@ -43,7 +43,7 @@ $2.o: $1.cu $(stamp) $(cu_tools)
 $2.text.o: common/checking/embed/answer_source.cpp $1.cu $(stamp)
 	@mkdir -p $$(@D) && $$(cxx) $$(compile_flags) -DLAB_ANSWER='"$1.cu"' \
 	  -DLAB_ANSWER_SUM=\"$(or $(SEAL),$$$$(common/checking/embed/answer_sum.sh $1.cu))\" -c $$< -o $$@
-$2: $2.o $2.text.o $(call objects_of,exercises/$3/*.cpp) $(library) $(wildcard exercises/$3/settings.mk) \
+$2: $2.o $2.text.o $(call objects_of,exercises/$3/*.cpp exercises/$3/given_*.cu) $(library) $(wildcard exercises/$3/settings.mk) \
     | $(if $(runtime),emulator)
 	$$(link) $($3.libraries) $(foreach f,$($3.wrap) $(traced_calls),-Xlinker --wrap=$f)
 endef

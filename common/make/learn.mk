@@ -36,6 +36,7 @@ export PATH := $(PATH):$(shell cd $(ROOT) && pwd)/.lab/env/bin
 export ARGS NP SEED TIME_LIMIT MPICXX MPIEXEC NVCC CUDA_HOME
 export LAB_GPUS := $(GPUS)
 export LAB_CUDA_AWARE := $(CUDA_AWARE)
+export LAB_COUNTS := $(COUNTS)
 
 at_root := cd $(ROOT) &&
 jobs = $(if $(filter -j% --jobserver%,$(MAKEFLAGS)),,-j$(shell n=$$(nproc); echo $$((n < 8 ? n : 8))))
@@ -101,9 +102,14 @@ endif
 	@$(at_root) $(call launch,$(exercise),$(program)) --check --result $(result) \
 	  $(if $(with_emulator),--findings $(findings))
 
+least_ranks = $(or $($1.least_ranks),1)
+has_too_few_ranks = { [ "$(call ranks_of,$1)" = 1 ] && [ $(least_ranks) != 1 ] && \
+  printf '%-15s left out: it needs %s ranks\n' $1 $(least_ranks); }
+
 # Status 2 and 3 (a bad argument, an unfit machine) would only repeat, so they stop the loop.
 for_each_solution = failed=0; $(foreach name,$(or $(exercise),$(course)),\
-  $(call launch,$(name),$(out)/solutions/$(name)/$(name)) $1 || \
+  $(if $(filter --bench,$1),NP=$(call least_ranks,$(name));) \
+  $(call has_too_few_ranks,$(name)) || $(call launch,$(name),$(out)/solutions/$(name)/$(name)) $1 || \
   { failed=$$?; [ $$failed != 2 ] && [ $$failed != 3 ] || exit $$failed; };) exit $$failed
 chosen_solutions = $(if $(exercise),solutions/$(exercise)/$(exercise),solutions)
 
@@ -116,7 +122,7 @@ demo: ## set up what is missing, then build and check every solution
 bench: ## time the solutions beside the hardware's limits, the emulator and the grader: [EX=]
 ifeq ($(backend),gpu)
 	+@$(build) $(chosen_solutions)
-	@$(at_root) { NP=1; $(call for_each_solution,--bench); }
+	@$(at_root) { $(call for_each_solution,--bench); }
 endif
 ifneq ($(filter emulator,$(backend))$(with_emulator),)
 	@$(need_emulator)
@@ -146,5 +152,5 @@ clean: ## remove what was built; your files, results and hints stay
 help: ## show this
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 	@echo "Inside an exercise's folder, leave out EX=. SOLUTION=1 takes the solution for your file."
-	@echo "BACKEND=gpu or emulator picks the back end. The emulator also takes GPUS= and CUDA_AWARE=."
+	@echo "BACKEND=gpu or emulator picks the back end. The emulator also takes GPUS=, CUDA_AWARE= and COUNTS=1."
 	@echo "Compilers: CUDA_ARCH= CUDA_HOME= NVCC= MPICXX= CXX= MPIEXEC=; or SITE=. See docs/commands.md."

@@ -32,4 +32,19 @@ std::optional<double> share_during(const Events& events, std::initializer_list<K
   return total > 0 ? std::optional(covered / total) : std::nullopt;
 }
 
+Events with_open_requests(Events events) {
+  Event* opener = nullptr;
+  int open = 0;
+  for (Event& call : events) {
+    if (call.kind != Kind::mpi) continue;
+    if (call.name.rfind("MPI_I", 0) == 0 && call.name != "MPI_Iprobe") {
+      if (open++ == 0) opener = &call;
+    } else if (open > 0) {
+      opener->end = call.end;
+      if (call.name.rfind("MPI_Wait", 0) == 0) open = call.name == "MPI_Waitall" ? 0 : open - 1;
+    }
+  }
+  return events;
+}
+
 }  // namespace lab::timeline

@@ -53,6 +53,19 @@ Technique no_kernel_ran() {
   return technique_fails("no kernel ran", "The host has done the work that is meant for the GPU.");
 }
 
+Technique judge_many_blocks(const Events& events, const char* work) {
+  const Event* widest = nullptr;
+  for (const Event& event : events) {
+    if (event.kind != Kind::kernel) continue;
+    if (widest == nullptr || event.blocks > widest->blocks) widest = &event;
+  }
+  if (widest == nullptr) return no_kernel_ran();
+  if (widest->blocks > 1)
+    return technique_passes(counted(widest->blocks, "block") + " shared " + work);
+  return technique_fails("the kernel launched at " + widest->place.text() + " has a single block",
+                         "A block runs on one multiprocessor, and leaves all others idle.");
+}
+
 Technique judge_copies_behind_kernels(const Events& all) {
   if (!has(all, Kind::kernel)) return no_kernel_ran();
   const Events events = timeline::without_small_copies(all);
@@ -70,6 +83,25 @@ Technique judge_copies_behind_kernels(const Events& all) {
   if (!up_is_hidden && !down_is_hidden) return serial("nothing overlapped", events);
   return serial(format("the %s overlapped no kernel", up_is_hidden ? "downloads" : "uploads"),
                 events);
+}
+
+Technique judge_copies_behind_messages(const Events& all) {
+  const Events events = timeline::with_open_requests(timeline::without_small_copies(all));
+  const auto down = share_during(events, {Kind::download}, Kind::mpi);
+  const auto up = share_during(events, {Kind::upload}, Kind::mpi);
+  if (!down || !up) {
+    return technique_fails("the message is not copied to the host and back",
+                           "This way is for an MPI that cannot read device memory.");
+  }
+  for (const Kind kind : {Kind::download, Kind::upload}) {
+    if ((kind == Kind::download ? *down : *up) >= least_share) continue;
+    const timeline::Cause cause = timeline::why_copies_are_exposed(events, kind);
+    return technique_fails(format("the %ss overlapped no message: ", name_of(kind)) + cause.what,
+                           cause.advice);
+  }
+  return technique_passes(
+      format("%.0f%% of the copies' time was hidden behind messages",
+             *share_during(events, {Kind::upload, Kind::download}, Kind::mpi) * 100));
 }
 
 Technique judge_copies_both_ways(const Events& events) {

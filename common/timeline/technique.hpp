@@ -11,6 +11,8 @@ struct Technique {
   enum class Status { not_judged, pass, fail } status = Status::not_judged;
   std::string note;         // what was seen, or why it was not judged
   std::string advice = {};  // after a failure
+  bool is_counted =
+      false;  // from the emulator's counts of memory traffic, which hold for a GPU too
 };
 
 inline Technique technique_passes(std::string note) {
@@ -27,7 +29,13 @@ inline Technique technique_fails(const std::string& what, std::string advice) {
 Technique judge_copies_behind_kernels(const timeline::Events& all);
 Technique judge_mpi_behind_kernels(const timeline::Events& all);
 
+// For a rank that both sends and receives in chunks.
+Technique judge_copies_behind_messages(const timeline::Events& all);
+
 Technique judge_copies_both_ways(const timeline::Events& events);
+
+// Passes if a kernel had more than one block. `work` is what they shared, as in "the letters".
+Technique judge_many_blocks(const timeline::Events& events, const char* work);
 
 // For an answer that computes on the host.
 Technique no_kernel_ran();

@@ -62,6 +62,11 @@ bool waits_for_device(const Event& call) {
           has(call.name, "Unregister"));
 }
 
+Cause pageable(const Event& copy) {
+  return {subject(copy) + " uses pageable memory",
+          "The host waits for such a copy, even if it is called Async. Use pinned memory."};
+}
+
 std::optional<Cause> in_the_calls(const Events& events) {
   if (const Event* wait = longest_drain(events, waits_for_device)) {
     return Cause{wait->name + at(*wait) + " waits for the whole device while work is still to come",
@@ -71,8 +76,7 @@ std::optional<Cause> in_the_calls(const Events& events) {
   }
   if (const Event* copy =
           first(events, [](const Event& e) { return is_transfer(e) && e.pageable; })) {
-    return Cause{subject(*copy) + " uses pageable memory",
-                 "The host waits for such a copy, even if it is called Async. Use pinned memory."};
+    return pageable(*copy);
   }
   if (const Event* copy =
           first(events, [](const Event& e) { return is_transfer(e) && !has(e.call, "Async"); })) {
@@ -136,6 +140,35 @@ Cause why_serial(const Events& events) {
   return {"the streams wait for more than they need",
           "A piece of work should wait only for the one before it on the same data. Check which "
           "event each stream waits for, and that no copy is left until the end."};
+}
+
+Cause why_copies_are_exposed(const Events& events, Kind kind) {
+  std::vector<const Event*> copies;
+  for (const Event& event : events) {
+    if (event.kind == kind) copies.push_back(&event);
+  }
+  const Event& copy = *copies[copies.size() / 2];
+  if (copies.size() == 1) {
+    return {subject(copy) + " moves the whole message at once",
+            "Give each chunk its own copy and its own message."};
+  }
+  if (copy.pageable) return pageable(copy);
+  return {"the host waits in " + longest_call(events, copy.start, copy.end) + " while " +
+              subject(copy) + " runs",
+          "Start one chunk's copy, and send or receive another before you wait for it. Wait for "
+          "the event of the one slot that you need."};
+}
+
+std::string longest_call(const Events& events, double from, double until) {
+  const Event* longest = nullptr;
+  const auto seconds = [&](const Event& e) {
+    return std::min(e.end, until) - std::max(e.start, from);
+  };
+  for (const Event& call : events) {
+    if (call.on_gpu() || call.kind == Kind::range) continue;
+    if (longest == nullptr || seconds(call) > seconds(*longest)) longest = &call;
+  }
+  return longest != nullptr ? longest->name + at(*longest) : "its own code";
 }
 
 Events without_small_copies(Events events) {

@@ -12,6 +12,13 @@ struct Cause {
 
 Cause why_serial(const Events& events);
 
+// For uploads or downloads that ran while no message travelled.
+Cause why_copies_are_exposed(const Events& events, Kind kind);
+
+// The call in which the host spent most of the time between `from` and `until`: "cudaMemcpy at
+// add.cu:12".
+std::string longest_call(const Events& events, double from, double until);
+
 // A counter or a sum may travel in any way.
 Events without_small_copies(Events events);
 

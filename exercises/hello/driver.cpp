@@ -128,18 +128,7 @@ void check() {
 }
 
 lab::Technique judge_grid(const lab::timeline::Events& events) {
-  const lab::timeline::Event* widest = nullptr;
-  for (const lab::timeline::Event& event : events) {
-    if (event.kind != lab::timeline::Kind::kernel) continue;
-    if (widest == nullptr || event.blocks > widest->blocks) widest = &event;
-  }
-  if (widest == nullptr) return lab::no_kernel_ran();
-  if (widest->blocks > 1)
-    return lab::technique_passes(
-        format("%s shared the letters", lab::counted(widest->blocks, "block").c_str()));
-  return lab::technique_fails(
-      "the kernel launched at " + widest->place.text() + " has a single block",
-      "A block runs on one multiprocessor, and leaves all others idle.");
+  return lab::judge_many_blocks(events, "the letters");
 }
 
 lab::Technique technique() {

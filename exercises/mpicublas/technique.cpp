@@ -25,11 +25,11 @@ lab::Technique judge(const lab::timeline::Events& events) {
 lab::Technique judge_summa() {
   if (lab::rank_count() == 1) return {lab::Technique::Status::not_judged, "that needs 2 ranks"};
   lab::begin_case("the timeline, `summa` on a 1x2 grid, 16 panels");
-  MPI_Comm pair = MPI_COMM_NULL;
-  MPI_CHECK(MPI_Comm_split(lab::library_comm(), lab::rank() < 2 ? 0 : MPI_UNDEFINED, 0, &pair));
+  const lab::Team pair(lab::rank() < 2);
   std::optional<Workload> work;
-  if (pair != MPI_COMM_NULL) {
-    work.emplace(Product(lab::case_random(), 256, 512, 512), pair, Workload::Shape{1, 2, 32, 0});
+  if (pair.is_member()) {
+    work.emplace(Product(lab::case_random(), 256, 512, 512), pair.comm(),
+                 Workload::Shape{1, 2, 32, 0});
     if (!lab::emulated()) work->learners_summa();  // loads the kernel
   }
   holding_up = lab::rank() == 0;
@@ -39,8 +39,6 @@ lab::Technique judge_summa() {
       },
       judge);
   holding_up = false;
-  work.reset();
-  if (pair != MPI_COMM_NULL) MPI_CHECK(MPI_Comm_free(&pair));
   return technique;
 }
 

@@ -44,8 +44,11 @@ std::vector<std::string> for_each_exercise(const std::string& settings) {
 }
 
 void check_solutions(const std::string& backend) {
-  for (int ranks = 1; ranks <= 4; ++ranks)
-    expect_passes(backend, for_each_exercise("SOLUTION=1 NP=" + std::to_string(ranks)));
+  for (int ranks = 1; ranks <= 4; ++ranks) {
+    std::vector<std::string> all = for_each_exercise("SOLUTION=1 NP=" + std::to_string(ranks));
+    all.erase(std::remove(all.begin(), all.end(), "EX=pingpong SOLUTION=1 NP=1"), all.end());
+    expect_passes(backend, all);
+  }
 }
 
 void check_right_answers(const std::string& backend) {
@@ -111,6 +114,7 @@ TEST_CASE("every mistake gets its own message, and hints", "[corpus]") {
 TEST_CASE("serial answers fail with their cause, and other ways to overlap pass",
           "[corpus][technique]") {
   check_techniques("emulator");
+  check_mistakes("emulator", &Mistake::counted, "technique  FAIL");
 }
 
 TEST_CASE("on a GPU, every solution passes on 1 to 4 ranks", "[gpu][solutions]") {

@@ -28,7 +28,7 @@ TEST_CASE("a bad argument is named once") {
                Refusal{"memcopy3", "20 0", "CHUNKS must be a whole number from 1"},
                Refusal{"memcopy3", "--iterations=fast", "--iterations, if not auto, must be"},
                Refusal{"memcopy3", "--seed x", "The seed must be"},
-               Refusal{"memcopy3", "--bench", "--bench runs on one rank"},
+               Refusal{"memcopy3", "--bench", "--bench runs on 1 rank"},
                Refusal{"memcopy3", "--sweep", "measure a GPU, and this is the emulator"},
                Refusal{"newton_overlap", "257", "On the emulator, DATA is at most 256"},
                Refusal{"newton_overlap", "512 0", "BUDGET must be"},

@@ -26,7 +26,7 @@ std::vector<Mistake> read_mistakes(const std::string& exercise) {
     if (line.empty()) continue;
     const std::string key = line.substr(0, line.find(' '));
     const std::string text = line.substr(key.size() + 1);
-    if (key == "==") mistakes.push_back({exercise, text, "", "", "", "", solution});
+    if (key == "==") mistakes.push_back({exercise, text, "", "", "", "", "", solution});
     Mistake& mistake = mistakes.at(mistakes.size() - 1);
     if (key == "gpu:") {
       mistake.on_gpu = text;
@@ -36,6 +36,8 @@ std::vector<Mistake> read_mistakes(const std::string& exercise) {
       mistake.on_gpu = mistake.on_emulator = text;
     } else if (key == "serial:" || key == "valid:") {
       (key == "valid:" ? mistake.valid : mistake.serial) = text;
+    } else if (key == "counted:") {
+      mistake.counted = text;
     } else if (key == "-") {
       edited_at = mistake.source.find(text);
       if (edited_at == std::string::npos || edited_at != mistake.source.rfind(text)) {

@@ -23,7 +23,8 @@ int Outcome::count(const std::string& text) const {
 Outcome shell(const std::string& command) {
   const std::string script =
       "exec 2>&1; unset MAKEFLAGS MAKELEVEL EX SOLUTION ARGS NP SEED TIME_LIMIT BACKEND GPUS "
-      "CUDA_AWARE LAB_GPUS LAB_CUDA_AWARE SLURM_JOB_ID SLURM_NTASKS SLURM_STEP_NUM_TASKS "
+      "CUDA_AWARE COUNTS LAB_COUNTS LAB_GPUS LAB_CUDA_AWARE SLURM_JOB_ID SLURM_NTASKS "
+      "SLURM_STEP_NUM_TASKS "
       "SLURM_JOB_GPUS SLURM_STEP_GPUS SITE LAB_SITE LAB_SITE_FILE LAB_JOB_LAUNCHER; "
       "export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo "
       "HYDRA_IFACE=lo SLURM_CONF=/dev/null LAB_SITE_LOADED=1; " +

@@ -40,9 +40,10 @@ struct Grade {
   std::string backend = {};  // empty if nothing ran
   std::string device = {};
   std::uint32_t seed = 0;
-  double speed = 0;            // a share of the hardware's limit; 0 if not measured
-  double reference_speed = 0;  // the solution's, in the same run
-  bool retry = false;          // the machine was at fault, so the next run tries again
+  double speed = 0;                   // a share of the hardware's limit; 0 if not measured
+  double reference_speed = 0;         // the solution's, in the same run
+  bool retry = false;                 // the machine was at fault, so the next run tries again
+  bool technique_is_counted = false;  // by the emulator, whose verdict then holds for a GPU
 };
 
 struct Answer {

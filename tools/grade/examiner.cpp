@@ -63,14 +63,21 @@ Grade Examiner::grade_on(const Trial& trial, const std::string& text) {
 Grade Examiner::grade(const std::string& exercise, const std::string& text) {
   const std::vector<std::string> backends = setting_.kit.backends();
   // As in `make check`, the emulator's findings count, and where it cannot tell, the GPU decides.
+  Grade findings;
   if (backends.size() > 1) {
-    Grade findings = grade_on({backends.front(), exercise}, text);
+    findings = grade_on({backends.front(), exercise}, text);
     if (findings.retry || findings.status == Status::wrong || findings.status == Status::crashed) {
       findings.reference_speed = reference({backends.back(), exercise}).speed;
       return findings;
     }
   }
   Grade grade = grade_on({backends.back(), exercise}, text);
+  if (is_correct(grade.status) && findings.technique_is_counted) {
+    grade.status = findings.status;
+    grade.details = findings.details;
+    grade.mistake = findings.mistake;
+    grade.review = findings.review;
+  }
   if (is_correct(grade.status) && text.find("// BEGIN SOLUTION") != std::string::npos)
     grade.review += "It has the markers of the reference solution. ";
   return grade;

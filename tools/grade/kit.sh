@@ -24,7 +24,7 @@ awk '{ print $1 }' exercises/course.txt >"$draft/course"
 echo "${backends[*]}" >"$draft/backends"
 for exercise in "$@"; do
   name=${exercise%:*}
-  driver=("exercises/$name"/*.{cpp,hpp,mk})
+  driver=("exercises/$name"/{*.{cpp,hpp,mk},given_*.cu})
   copy "$lab" "${driver[@]}"
   echo "$name" >>"$draft/exercises"
   echo "${exercise#*:}" >"$draft/$name.ranks"
@@ -40,7 +40,7 @@ for backend in "${backends[@]}"; do
     cd "$BUILD/$backend"
     built=(toolchain liblab.a common)
     [[ $backend != emulator ]] || built+=(parts/common rewrite lib*.so)
-    for exercise in "$@"; do built+=("exercises/${exercise%:*}"/*.cpp.o); done
+    for exercise in "$@"; do built+=("exercises/${exercise%:*}"/*.{cpp,cu}.o); done
     copy "$to" "${built[@]}"
   )
 done

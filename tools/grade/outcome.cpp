@@ -81,6 +81,7 @@ Grade grade_of_correct(const Json& result) {
   } else if (technique.at("status") != "pass") {
     grade.review = "Technique got its points without being judged: " + note + ". ";
   }
+  grade.technique_is_counted = technique.value("counted", false);
   if (const Json& share = result.at("speed").at("share"); share.is_number())
     grade.speed = std::clamp(share.get<double>(), 0.0, 1000.0);
   return grade;

@@ -1,6 +1,7 @@
 #include "backend/backend.hpp"
 
 #include "emulator/harness.h"
+#include "mpi-ext.h"
 #include "ranks/world.hpp"
 #include "status/ending.hpp"
 #include "status/failure.hpp"
@@ -34,6 +35,12 @@ void expect_finished(const std::string& function, const void* start, std::size_t
 void expect_nothing_left() { emu::require_nothing_left(); }
 std::string refusal_details() { return emu::last_refusal(); }
 std::string kernel_details() { return emu::running_kernel(); }
+bool mpi_takes_device_memory() { return MPIX_Query_cuda_support() == 1; }
+
+std::vector<Traffic> count_traffic(const std::function<void()>& work) {
+  return emu::count_traffic(work);
+}
+
 void poll_until(const char* what, const std::function<bool()>& is_over) {
   emu::wait_for_ranks(what, is_over);
 }

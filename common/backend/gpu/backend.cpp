@@ -17,6 +17,11 @@ void expect_nothing_left() {}
 std::string refusal_details() { return {}; }
 std::string kernel_details() { return {}; }
 
+std::vector<Traffic> count_traffic(const std::function<void()>& work) {
+  work();
+  return {};
+}
+
 void poll_until(const char* /*what*/, const std::function<bool()>& is_over) {
   while (!is_over()) {
     end_if_another_failed();

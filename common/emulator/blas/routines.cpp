@@ -12,6 +12,8 @@ namespace {
 
 constexpr cublasStatus_t success = CUBLAS_STATUS_SUCCESS;
 constexpr cublasStatus_t no_handle = CUBLAS_STATUS_NOT_INITIALIZED;
+constexpr const char* bad_size =
+    "a size is negative, or a leading dimension is less than its matrix's rows";
 
 // cuBLAS says so too, besides returning the status.
 cublasStatus_t invalid(const char* name, const char* why) {
@@ -46,9 +48,7 @@ template <class T, class Compute>
 cublasStatus_t product(const char* name, cublasHandle_t handle, const T* alpha, const Operand& a,
                        const Operand& b, const T* beta, const Operand& out, Compute compute) {
   if (!is_handle(handle)) return no_handle;
-  if (!is_valid(a) || !is_valid(b) || !is_valid(out))
-    return invalid(name,
-                   "a size is negative, or a leading dimension is less than its matrix's rows");
+  if (!is_valid(a) || !is_valid(b) || !is_valid(out)) return invalid(name, bad_size);
   if (out.rows == 0 || out.cols == 0) return success;
   Routine routine(name, handle, sizeof(T));
   routine.reads_scalar("alpha", alpha);
@@ -59,6 +59,45 @@ cublasStatus_t product(const char* name, cublasHandle_t handle, const T* alpha, 
   routine.writes(out);
   routine.takes(std::sqrt(elements(a) * elements(b) * elements(out)) / 16);  // m n k / 16
   compute();
+  return success;
+}
+
+template <class T>
+struct Term {
+  const char* factor_name;
+  const T* factor;
+  cublasOperation_t op;
+  Operand matrix;
+
+  // A matrix with a factor of 0 is not read.
+  T at(std::size_t row, std::size_t col) const {
+    if (op != CUBLAS_OP_N) std::swap(row, col);
+    return *factor == 0 ? 0
+                        : *factor * static_cast<const T*>(matrix.data)[row + col * matrix.leading];
+  }
+};
+
+template <class T>
+cublasStatus_t add_matrices(const char* name, cublasHandle_t handle, const Term<T> (&terms)[2],
+                            T* c, const Operand& out) {
+  if (!is_handle(handle)) return no_handle;
+  for (const Term<T>& term : terms) {
+    if (!is_valid(term.matrix) || !is_valid(out)) return invalid(name, bad_size);
+    if (term.matrix.data == c && (term.op != CUBLAS_OP_N || term.matrix.leading != out.leading))
+      return invalid(name, "it cannot transpose or move a matrix in place");
+  }
+  if (out.rows == 0 || out.cols == 0) return success;
+  Routine routine(name, handle, sizeof(T));
+  for (const Term<T>& term : terms) {
+    routine.reads_scalar(term.factor_name, term.factor);
+    if (*term.factor != 0) routine.reads(term.matrix);
+  }
+  routine.writes(out);
+  routine.takes(2 * elements(out));
+  for (std::ptrdiff_t col = 0; col < out.cols; ++col) {
+    for (int row = 0; row < out.rows; ++row)
+      c[row + col * out.leading] = terms[0].at(row, col) + terms[1].at(row, col);
+  }
   return success;
 }
 
@@ -124,6 +163,14 @@ cublasStatus_t sum_up(const char* name, cublasHandle_t handle, const Operand& x,
                      cblas_##p##gemv(CblasColMajor, as_cblas(op), m, n, *alpha, a, lda, x, incx,   \
                                      *beta, y, incy);                                              \
                    });                                                                             \
+  }                                                                                                \
+  cublasStatus_t cublas##P##geam(cublasHandle_t handle, cublasOperation_t op_a,                    \
+                                 cublasOperation_t op_b, int m, int n, const T* alpha, const T* a, \
+                                 int lda, const T* beta, const T* b, int ldb, T* c, int ldc) {     \
+    return add_matrices<T>(__func__, handle,                                                       \
+                           {{"alpha", alpha, op_a, matrix("A", a, op_a, m, n, lda)},               \
+                            {"beta", beta, op_b, matrix("B", b, op_b, m, n, ldb)}},                \
+                           c, {"C", c, m, n, ldc});                                                \
   }                                                                                                \
   cublasStatus_t cublas##P##gemm(                                                                  \
       cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,  \

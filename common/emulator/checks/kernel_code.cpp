@@ -6,6 +6,7 @@
 #include "checks/races.hpp"
 #include "checks/thread_order.hpp"
 #include "checks/unwritten.hpp"
+#include "counts/counts.hpp"
 
 namespace emu {
 namespace {
@@ -161,6 +162,8 @@ void check_kernel_access(Span span, Use use, const void* return_address) {
   if (page->unwritten && page->unwritten->has(span.start % page_bytes)) check_marks(span, use);
   const Access mine{now & Access::latest_time, site_of(return_address),
                     thread_order.thread() % most_block_threads, use};
+  if (counting_traffic)
+    count_access(span, mine, page->owner != nullptr ? page->owner->space : Space::pinned);
   if (span.start % page_bytes + span.bytes <= page_bytes) return check_piece(*page, span, mine);
   for_each_piece(span, [&](Address at, std::size_t bytes) {
     check_piece(find_or_add_page(at), {at, bytes}, mine);

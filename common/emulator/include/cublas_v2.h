@@ -45,18 +45,21 @@ cublasStatus_t cublasGetMatrix(int rows, int cols, int bytes, const void* device
                                void* host, int host_ld);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-#define EMU_BLAS_ROUTINES(P, T)                                                                   \
-  cublasStatus_t cublas##P##scal(cublasHandle_t handle, int n, const T* alpha, T* x, int incx);   \
-  cublasStatus_t cublas##P##axpy(cublasHandle_t handle, int n, const T* alpha, const T* x,        \
-                                 int incx, T* y, int incy);                                       \
-  cublasStatus_t cublas##P##dot(cublasHandle_t handle, int n, const T* x, int incx, const T* y,   \
-                                int incy, T* result);                                             \
-  cublasStatus_t cublas##P##nrm2(cublasHandle_t handle, int n, const T* x, int incx, T* result);  \
-  cublasStatus_t cublas##P##gemv(cublasHandle_t handle, cublasOperation_t op, int m, int n,       \
-                                 const T* alpha, const T* a, int lda, const T* x, int incx,       \
-                                 const T* beta, T* y, int incy);                                  \
-  cublasStatus_t cublas##P##gemm(                                                                 \
-      cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k, \
+#define EMU_BLAS_ROUTINES(P, T)                                                                    \
+  cublasStatus_t cublas##P##scal(cublasHandle_t handle, int n, const T* alpha, T* x, int incx);    \
+  cublasStatus_t cublas##P##axpy(cublasHandle_t handle, int n, const T* alpha, const T* x,         \
+                                 int incx, T* y, int incy);                                        \
+  cublasStatus_t cublas##P##dot(cublasHandle_t handle, int n, const T* x, int incx, const T* y,    \
+                                int incy, T* result);                                              \
+  cublasStatus_t cublas##P##nrm2(cublasHandle_t handle, int n, const T* x, int incx, T* result);   \
+  cublasStatus_t cublas##P##gemv(cublasHandle_t handle, cublasOperation_t op, int m, int n,        \
+                                 const T* alpha, const T* a, int lda, const T* x, int incx,        \
+                                 const T* beta, T* y, int incy);                                   \
+  cublasStatus_t cublas##P##geam(cublasHandle_t handle, cublasOperation_t op_a,                    \
+                                 cublasOperation_t op_b, int m, int n, const T* alpha, const T* a, \
+                                 int lda, const T* beta, const T* b, int ldb, T* c, int ldc);      \
+  cublasStatus_t cublas##P##gemm(                                                                  \
+      cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,  \
       const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc);
 // NOLINTEND(bugprone-macro-parentheses)
 EMU_BLAS_ROUTINES(S, float)

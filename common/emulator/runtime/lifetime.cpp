@@ -8,6 +8,7 @@
 
 #include "checks/kernel_code.hpp"
 #include "checks/kernel_output.hpp"
+#include "counts/counts.hpp"
 #include "mpi/requests.hpp"
 #include "mpi/session.hpp"
 #include "runtime/errors.hpp"
@@ -51,6 +52,7 @@ void on_signal(int signal) {
 }
 
 void on_exit_with(int status, void* /*unused*/) {
+  if (checking) print_counts_for_user();
   if (!checking || harness()) return;
   if (status != 0) {
     std::fflush(nullptr);
@@ -64,6 +66,7 @@ void on_exit_with(int status, void* /*unused*/) {
 
 void start() {
   main_thread = pthread_self();
+  start_counts_for_user();
   on_exit(on_exit_with, nullptr);
   static std::array<char, 1 << 18> spare_stack;
   const stack_t stack{spare_stack.data(), 0, spare_stack.size()};

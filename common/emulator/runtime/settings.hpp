@@ -6,11 +6,12 @@
 
 namespace emu {
 
-// From LAB_GPUS (else the job's GPUs), LAB_CUDA_AWARE and LAB_TIME_LIMIT. A bad value ends the
-// program with status 2.
+// From LAB_GPUS (else the job's GPUs), LAB_CUDA_AWARE, LAB_COUNTS and LAB_TIME_LIMIT. A bad value
+// ends the program with status 2.
 int device_count();
 const std::string& device_label(int device);  // the same in every process of a node
 bool mpi_takes_device_memory();
+bool counts_wanted();
 int time_limit_seconds();  // 0 for none
 
 constexpr std::size_t memory_limit = std::size_t{1} << 30;  // for each GPU, and for pinned memory

@@ -9,6 +9,8 @@ namespace {
 
 using Kind = StreamLabel::Kind;
 
+constexpr int greatest_priority = -5;
+
 struct DeviceWork {
   Clock all;
   Clock blocking;
@@ -104,14 +106,26 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   return cudaSuccess;
 }
 
-// A priority promises no order.
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  const Entry entry;
+  const cudaError_t status = cudaStreamCreateWithFlags(stream, flags);
+  if (status == cudaSuccess)
+    streams.at(*stream).priority = std::clamp(priority, greatest_priority, 0);
+  return status;
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  const Entry entry;
+  const Stream* found = find_stream(stream, __func__);
+  if (found == nullptr) return invalid_handle;
+  if (priority == nullptr) return refuse(cudaErrorInvalidValue);
+  *priority = found->priority;
+  return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   if (least != nullptr) *least = 0;
-  if (greatest != nullptr) *greatest = -5;
+  if (greatest != nullptr) *greatest = greatest_priority;
   return cudaSuccess;
 }
 

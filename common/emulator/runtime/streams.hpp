@@ -25,6 +25,8 @@ class Stream {
 
   int device() const { return device_; }
 
+  int priority = 0;  // it promises no order, so it is only kept
+
   const Operation& enqueue(Operation::Kind kind, const char* name,
                            const Place& place = Place::here());
   void wait_for(const Clock& clock);

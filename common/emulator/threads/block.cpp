@@ -6,6 +6,7 @@
 
 #include "checks/finding.hpp"
 #include "checks/kernel_code.hpp"
+#include "counts/counts.hpp"
 #include "threads/barrier.hpp"
 #include "threads/warp.hpp"
 
@@ -94,9 +95,11 @@ void run_block() {
       idle_fibers.pop_back();
       resume(fiber);
     } else if (!settle_warps()) {
+      if (counting_traffic) count_requests();
       open_barrier();
     }
   }
+  if (counting_traffic) count_requests();
 }
 
 uint3 coordinates(std::size_t index, dim3 size) {

@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
+
+#include "../../../traffic/traffic.hpp"
 
 namespace emu {
 
@@ -37,6 +40,9 @@ std::string last_refusal();
 
 // "in the kernel `add` launched at add.cu:12", or nothing. Any thread may ask.
 std::string running_kernel();
+
+// The memory traffic of the kernels that `work` launches.
+std::vector<lab::Traffic> count_traffic(const std::function<void()>& work);
 
 // Polls `is_over` until it holds. Meanwhile the ranks look for a deadlock, in which this one is
 // said to wait in `name`.

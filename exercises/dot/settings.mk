@@ -1,0 +1,3 @@
+dot.ranks := 3
+dot.scaling := strong
+dot.libraries := -lcublas

@@ -1,0 +1,67 @@
+// What the driver calls in jacobi.cu, and what it gives you. All ranks of a slab's communicator
+// call each function together.
+#pragma once
+
+#include "lab.hpp"
+
+// The four rows that an exchange touches.
+struct Edges {
+  float* halo_above;
+  float* top;
+  float* bottom;
+  float* halo_below;
+};
+
+// One rank's part of the field. On the device it has the rows 0 to rows + 1: a halo, the rank's own
+// rows, and another halo. The ranks form a ring, so a neighbour may be this rank itself.
+struct Slab {
+  int rows;           // at least 1
+  int cols;           // the first and the last are walls, whose values stay
+  std::size_t pitch;  // floats from one row to the next
+  MPI_Comm comm;
+  int above;
+  int below;
+  bool cuda_aware;  // MPI takes device pointers
+  Edges staging;    // pinned
+
+  Edges edges_of(float* field) const {
+    return {field, field + pitch, field + rows * pitch, field + (rows + 1) * pitch};
+  }
+};
+
+// The streams of a step, both non-blocking, and an event for you to record in each.
+struct Lanes {
+  cudaStream_t edges;  // from create_edge_stream
+  cudaStream_t interior;
+  cudaEvent_t edges_done;
+  cudaEvent_t interior_done;
+};
+
+struct Iteration {
+  float* fields[2];  // the first holds the start, with its halos. They take turns
+  int most_steps;    // at least 1
+  double tolerance;
+  double* sums;      // on the device: a zero for each step
+  double* host_sum;  // pinned, for one value
+  double* norms;     // on the host: for each step, the root of its sum over all ranks
+};
+
+// Given, in given_relax.cu. It launches a kernel in `stream` that makes the rows `first` to `last`
+// of `to` from their neighbours in `from`, and adds the squares of the changes to `*sum`. With
+// `last` before `first` it does nothing.
+extern "C" void relax(const Slab& slab, const float* from, float* to, int first, int last,
+                      double* sum, cudaStream_t stream);
+
+// Fills the halos of `field`, after the work that is in `stream` and before any that is put there
+// later.
+void exchange(const Slab& slab, float* field, cudaStream_t stream);
+
+// The driver destroys it.
+cudaStream_t create_edge_stream();
+
+// Starts one step, which fills the halos of `to` as well. The step before may still be running.
+void step(const Slab& slab, const Lanes& lanes, const float* from, float* to, double* sum);
+
+// Makes steps until a norm is at most the tolerance, and perhaps one more, but no more than
+// `most_steps`. Returns how many it made. The driver waits for the GPU afterwards.
+int solve(const Slab& slab, const Lanes& lanes, const Iteration& run);

@@ -1,0 +1,42 @@
+#include "model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solvers.hpp"
+
+double Network::seconds(int gpus, int cols) const {
+  if (gpus == 1) return 0;
+  const double halo = latency + static_cast<double>(cols) * sizeof(float) / rate;
+  return 2 * halo + std::ceil(std::log2(gpus)) * latency;
+}
+
+std::string scaling_model(const Problem& problem, const Network& network) {
+  constexpr int times = 100;
+
+  // A slab of three rows has next to no interior. What is left is launches, copies and waits.
+  Workload thin({problem.random, 3, problem.cols}, MPI_COMM_SELF, false);
+  const double fixed =
+      lab::median_seconds(5, [&] { return thin.solve(all_hidden, times, times).seconds; }) / times;
+
+  std::string text = lab::format(
+      "A MODEL of %d x %d floats on many GPUs, in us a step. Only one GPU was used.\n"
+      "Measured (%s): the kernel on each slab, and %.1f us a step for launches and staging.\n"
+      "Assumed: a network with %g us a message and %g GB/s.\n"
+      "  GPUs  rows each    kernel   network   in turn    hidden  speed-up  efficiency\n",
+      problem.rows, problem.cols, lab::placements().front().gpu_name, fixed * 1e6,
+      network.latency * 1e6, network.rate * 1e-9);
+  double on_one = 0;
+  for (int gpus = 1; gpus <= std::min(1024, problem.rows); gpus *= 2) {
+    const auto rows = static_cast<int>(lab::groups_for(problem.rows, gpus));
+    const Workload work({problem.random, rows, problem.cols}, MPI_COMM_SELF, false);
+    const double kernel = lab::median_seconds(3, [&] { return work.time_kernel(times); });
+    const double link = network.seconds(gpus, problem.cols);
+    const double hidden = std::max(kernel, fixed + link);
+    if (gpus == 1) on_one = hidden;
+    text += lab::format("%6d %10d %9.1f %9.1f %9.1f %9.1f %9.1f %10.0f%%\n", gpus, rows,
+                        kernel * 1e6, link * 1e6, (kernel + fixed + link) * 1e6, hidden * 1e6,
+                        on_one / hidden, 100 * on_one / hidden / gpus);
+  }
+  return text;
+}

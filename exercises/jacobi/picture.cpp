@@ -1,0 +1,81 @@
+#include "picture.hpp"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_pixels = 1024;
+
+// Blue, green, red and a spare byte, so that rows need no padding.
+std::string pixel(float value) {
+  const double heat = std::clamp(2.0 * value - 1, -1.0, 1.0);
+  const auto level = [](double share) { return static_cast<char>(std::lround(255 * (1 - share))); };
+  return {level(std::max(heat, 0.0)), level(std::abs(heat)), level(std::max(-heat, 0.0)), '\xff'};
+}
+
+std::string bmp_heading(std::int64_t width, std::int64_t height) {
+  constexpr std::int64_t heading_bytes = 54;
+  constexpr std::int64_t one_plane_of_32_bits = 1 | 32 << 16;
+  const std::int64_t bytes = 4 * width * height;
+  // A negative height puts the top row first.
+  const std::int64_t fields[] = {heading_bytes + bytes,
+                                 0,
+                                 heading_bytes,
+                                 40,
+                                 width,
+                                 -height,
+                                 one_plane_of_32_bits,
+                                 0,
+                                 bytes,
+                                 0,
+                                 0,
+                                 0,
+                                 0};
+  std::string heading = "BM";
+  for (const std::int64_t field : fields) {
+    for (int shift = 0; shift < 32; shift += 8) heading += static_cast<char>(field >> shift);
+  }
+  return heading;
+}
+
+}  // namespace
+
+std::string picture_path(const std::string& name) {
+  const char* typed_in = std::getenv("LAB_USER_FOLDER");  // make runs programs in the root
+  const fs::path path = fs::path(typed_in != nullptr ? typed_in : ".") / name;
+  if (strcasecmp(path.extension().c_str(), ".bmp") != 0)
+    throw lab::BadArgument("The picture's name must end in .bmp, unlike \"" + name + "\".");
+  if (!fs::is_directory(path.parent_path()))
+    throw lab::BadArgument("There is no folder for the picture \"" + name + "\".");
+  return path;
+}
+
+void save_picture(const std::string& path, const Problem& problem, const Workload& work) {
+  const std::size_t down = lab::groups_for(problem.rows, most_pixels);
+  const std::size_t across = lab::groups_for(problem.cols, most_pixels);
+  const auto [first, count] = work.own_rows();
+  std::string pixels;
+  for (std::size_t row = lab::groups_for(first, down) * down; row < first + count; row += down) {
+    const float* values = work.result() + (row - first + 1) * work.slab().pitch;
+    for (int col = 0; col < problem.cols; col += static_cast<int>(across))
+      pixels += pixel(values[col]);
+  }
+  pixels = lab::join_in_rank_order(pixels);
+  if (lab::rank() != 0) return;
+  std::ofstream file(path, std::ios::binary);
+  file << bmp_heading(lab::groups_for(problem.cols, across), lab::groups_for(problem.rows, down))
+       << pixels << std::flush;
+  if (!file) {
+    lab::fail({lab::Fault::machine, "Cannot write the picture " + path + '.',
+               "Check that you may write there, and that the disk has room."});
+  }
+  lab::print_once("The picture: " + path + '\n');
+}

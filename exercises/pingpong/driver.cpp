@@ -1,0 +1,161 @@
+// The cases and reports of pingpong. Your work is in pingpong.cu.
+#include "driver.hpp"
+
+#include <algorithm>
+
+#include "workload.hpp"
+
+namespace {
+
+using lab::format;
+
+const Way staged{"staged", send_staged, receive_staged};
+const Way pipelined{"pipelined", send_pipelined, receive_pipelined};
+const Way direct{"direct", send_direct, receive_direct};
+
+constexpr int mib = (1 << 20) / sizeof(double);
+const int usual_chunk = lab::sized(4 * mib, mib / 16);
+
+constexpr const char* why_no_direct =
+    "The direct way is left out, since this MPI does not take device pointers: it would read them "
+    "as host addresses, and crash. Load a CUDA-aware MPI, or check with BACKEND=emulator.";
+
+// The first and the last rank, which are on different nodes if any two are.
+struct Pair : lab::Team {
+  Pair() : Team(lab::rank() == 0 || lab::rank() == lab::rank_count() - 1) {}
+};
+
+std::string size_of(int n) { return lab::in_bytes(static_cast<double>(n) * sizeof(double)); }
+
+void reserve(const Pair& pair, int n, int chunk) {
+  const double bytes = pair.is_member() ? sizeof(double) : 0;
+  lab::require_host_memory(bytes * (5.0 * n + 2.0 * chunk));
+  lab::bind_to_gpu();
+  lab::require_device_memory(bytes * 2 * n);
+}
+
+// Seconds for one way: between host buffers, and then in each of `ways`. Of pinned and pageable
+// host buffers, the faster counts.
+std::vector<double> measure(const Pair& pair, int n, int chunk, const std::vector<Way>& ways,
+                            int repeats) {
+  if (!pair.is_member()) return std::vector<double>(ways.size() + 1, 1);
+  const Workload work(pair.comm(), n, chunk);
+  const int trips = std::clamp(mib / n, 1, lab::sized(50, 1));
+  std::vector<lab::Trial> trials{[&] { return work.time_pageable(trips); },
+                                 [&] { return work.time_pinned(trips); }};
+  for (const Way& way : ways) trials.emplace_back([&] { return work.time(way, trips); });
+  std::vector<double> seconds = lab::medians_in_turn(repeats, trials);
+  seconds[1] = std::min(seconds[0], seconds[1]);
+  return {seconds.begin() + 1, seconds.end()};
+}
+
+std::vector<Way> possible_ways() {
+  if (lab::mpi_takes_device_memory()) return {staged, pipelined, direct};
+  return {staged, pipelined};
+}
+
+void print_table(const Pair& pair, int largest, int chunk) {
+  const std::vector<Way> ways = possible_ways();
+  std::string names = format("%10s%19s", "", "host to host");
+  std::string units = format("%10s%11s%8s", "message", "us", "GB/s");
+  for (const Way& way : ways) {
+    names += format("%19s", way.name.c_str());
+    units += format("%11s%8s", "us", "GB/s");
+  }
+  lab::print_once(format("One way between rank 0 and rank %d, in chunks of %s%s\n%s\n%s\n",
+                         lab::rank_count() - 1, size_of(chunk).c_str(), lab::time_label().c_str(),
+                         names.c_str(), units.c_str()));
+  for (std::size_t size = 1; size < std::size_t{8} * largest; size *= 8) {
+    const int n = static_cast<int>(std::min<std::size_t>(size, largest));
+    lab::begin_case("messages of " + size_of(n));
+    std::string row = format("%10s", size_of(n).c_str());
+    for (const double seconds : measure(pair, n, chunk, ways, lab::sized(3, 1)))
+      row += format("%11.1f%8.2f", seconds * 1e6, 1e-9 * n * sizeof(double) / seconds);
+    lab::print_once(row + '\n');
+  }
+  if (ways.size() == 2) lab::print_once(lab::wrapped(why_no_direct, 0));
+  const auto& places = lab::placements();
+  if (!lab::emulated() &&
+      lab::ranks_sharing(places, places.front()).back() + 1 == lab::rank_count())
+    lab::print_once("The two ranks share one GPU, so the direct way crosses no link.\n");
+}
+
+// All ranks call lab::watched once.
+void time_once(const Pair& pair, int n, int chunk) {
+  if (!pair.is_member()) return lab::watched(pipelined.name.c_str(), [] {});
+  Workload(pair.comm(), n, chunk).time(pipelined);
+}
+
+void run(lab::Arguments& arguments) {
+  const auto doubles = [&](const char* name, int fallback) {
+    return static_cast<int>(arguments.number(name, fallback / 128, 1, 1 << 23) * 128);
+  };
+  const int largest = doubles("KIB", lab::sized(128 * mib, mib / 4));
+  const int chunk = doubles("CHUNK_KIB", usual_chunk);
+  arguments.finish();
+  const Pair pair;
+  reserve(pair, largest, chunk);
+  if (!lab::tracing()) return print_table(pair, largest, chunk);
+  lab::begin_case("pipelined, " + size_of(largest) + " there and back");
+  lab::trace([&] { time_once(pair, largest, chunk); });
+}
+
+void check() {
+  lab::bind_to_gpu();
+  const Pair pair;
+  const std::vector<Way> ways = possible_ways();
+  // Large chunks take long enough to be overtaken.
+  const std::pair<int, int> cases[] = {
+      {1009, 1009}, {1009, 256}, {1, 256},
+      {512, 256},   {7, 1},      {lab::sized(8388617, 40009), lab::sized(mib * 8, 4096)}};
+  for (const Way& way : ways) {
+    for (const auto& [n, chunk] : cases) {
+      const std::string slots = way.name == pipelined.name ? format(", slots for %d", chunk) : "";
+      lab::begin_case(
+          format("%s, %s%s", way.name.c_str(), lab::counted(n, "double").c_str(), slots.c_str()));
+      if (pair.is_member()) Workload(pair.comm(), n, chunk).check(way);
+    }
+  }
+  if (ways.size() == 2) lab::add_caveat(why_no_direct);
+}
+
+lab::Speed speed(MPI_Comm /*comm*/) {
+  const std::vector<double> t = measure(Pair(), 64 * mib, usual_chunk, {pipelined}, 3);
+  return {t[0] / t[1], "MPI between host buffers"};
+}
+
+// The chunks are so large that each copy lasts far longer than the error of the timeline's clock.
+lab::Technique technique() {
+  const int chunk = lab::sized(32 * mib, 4096);
+  lab::begin_case("the timeline, pipelined, 6 chunks");
+  const Pair pair;
+  return lab::judge_technique([&] { time_once(pair, 6 * chunk, chunk); },
+                              lab::judge_copies_behind_messages);
+}
+
+void bench() {
+  constexpr int n = 256 * mib;
+  const Pair pair;
+  reserve(pair, n, usual_chunk);
+  lab::begin_case("256 MiB");
+  const std::vector<Way> ways = possible_ways();
+  const std::vector<double> t = measure(pair, n, usual_chunk, ways, 5);
+  lab::print_bench_heading("pingpong, 256 MiB one way between two ranks");
+  for (std::size_t w = 0; w < ways.size(); ++w) {
+    lab::print_bench_row({ways[w].name, t[w + 1]}, {"between host buffers", t[0]},
+                         lab::speed_at_least(ways[w].name == pipelined.name ? 0.90 : 0));
+  }
+  if (ways.size() == 2) lab::print_once("  direct: left out, since this MPI is not CUDA-aware\n");
+}
+
+constexpr const char* usage =
+    "[KIB [CHUNK_KIB]]\n"
+    "  KIB         the largest message (default 131072, and 256 on the emulator)\n"
+    "  CHUNK_KIB   a slot of the pipeline (default 4096, and 64 on the emulator)";
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return lab::run_exercise(argc, argv,
+                           {"pingpong", usage, run, check, speed, bench, technique, nullptr, 2});
+}

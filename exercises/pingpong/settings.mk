@@ -1,0 +1,2 @@
+pingpong.ranks := 2
+pingpong.least_ranks := 2

@@ -1,0 +1,1 @@
+transpose.libraries := -lcublas

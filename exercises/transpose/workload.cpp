@@ -1,0 +1,117 @@
+#include "workload.hpp"
+
+#include <cmath>
+
+namespace {
+
+using lab::format;
+
+// After each array, where a missing bounds guard leaves its mark on a GPU. The emulator names the
+// line without them.
+const std::size_t spare = lab::sized(1 << 16, 0);
+
+}  // namespace
+
+Workload::Workload(std::size_t rows, std::size_t cols)
+    : rows_(rows),
+      cols_(cols),
+      n_(rows * cols),
+      random_(lab::case_random().fork(lab::rank())),
+      in_(n_ + spare),
+      out_(n_ + spare),
+      host_(n_ + spare) {
+  lab::parallel_for(host_.size(), 1 << 16, [&](lab::Range piece) {
+    for (std::size_t i = piece.first; i < piece.first + piece.count; ++i) host_[i] = element(i);
+  });
+  lab::copy_and_wait(in_, host_, in_.bytes());
+}
+
+double Workload::time(const Way& way, int times) const {
+  lab::poison_device(out_, out_.size());
+  const double seconds = lab::host_seconds([&] {
+    lab::watched(way.name, [&] {
+      for (int time = 0; time < times; ++time) way.function(in_, out_, rows_, cols_);
+    });
+    lab::finish_gpu_work(way.name);
+  });
+  lab::copy_and_wait(host_, out_, out_.bytes());
+  judge();
+  return seconds / times;
+}
+
+double Workload::time_copy(int times) const {
+  lab::poison_device(out_, out_.size());
+  return lab::device_copy_seconds(out_, in_, n_ * sizeof(float), times);
+}
+
+float Workload::element(std::size_t index) const {
+  return static_cast<float>(random_.uniform(index, 1, 1000));
+}
+
+float Workload::expected(std::size_t index) const {
+  return element(index % rows_ * cols_ + index / rows_);
+}
+
+std::optional<std::size_t> Workload::source_of(float value) const {
+  const std::size_t first = lab::find_wrong(n_, [&](auto i) { return element(i) != value; }).first;
+  return first < n_ ? std::optional(first) : std::nullopt;
+}
+
+std::string Workload::marked_matrix() const {
+  std::string text =
+      "\n`out` holds these elements of `in`, as [row,column]. Stars mark the wrong ones:";
+  for (std::size_t i = 0; i < n_; ++i) {
+    const auto source = source_of(host_[i]);
+    text += i % rows_ == 0 ? "\n" : " ";
+    const std::string place = source ? format("%zu,%zu", *source / cols_, *source % cols_) : "---";
+    text += host_[i] == expected(i) ? '[' + place + ']' : '*' + place + '*';
+  }
+  return text;
+}
+
+const char* Workload::likely_cause(lab::Wrong wrong) const {
+  const float got = host_[wrong.first];
+  const std::size_t unwritten =
+      lab::find_wrong(n_, [&](auto i) { return !std::isnan(host_[i]); }).count;
+  if (unwritten == n_) return "No kernel ran, or it writes nothing.";
+  if (lab::find_wrong(n_, [&](auto i) { return host_[i] == element(i); }).count == 0)
+    return "The matrix is copied, and not transposed.";
+  if (std::isnan(got)) {
+    return "Part of `out` is left out. The number of blocks is rounded down, or an index or a "
+           "bounds guard has `rows` and `cols` swapped.";
+  }
+  if (!source_of(got)) {
+    return "The tile is read where nothing has been stored yet: __syncthreads() is missing, or the "
+           "guards of the load and the store disagree.";
+  }
+  return "An element is in the wrong place. A row of `out` is `rows` long, and both a tile's "
+         "corner "
+         "and the elements in it change places.";
+}
+
+void Workload::judge() const {
+  const lab::Wrong wrong = lab::find_wrong(n_, [&](auto i) { return host_[i] == expected(i); });
+  if (wrong.count > 0) {
+    const std::size_t row = wrong.first / rows_;
+    const std::size_t col = wrong.first % rows_;
+    const float got = host_[wrong.first];
+    std::string came = std::isnan(got) ? "but it was never written" : format("got %.9g", got);
+    if (const auto source = source_of(got))
+      came += format(", which is in[%zu][%zu]", *source / cols_, *source % cols_);
+    lab::fail({lab::Fault::wrong_result,
+               format("Wrong in `out`: %zu of %s. The first is out[%zu][%zu]: expected "
+                      "in[%zu][%zu] = %.9g, %s.",
+                      wrong.count, lab::counted(n_, "value").c_str(), row, col, col, row,
+                      expected(wrong.first), came.c_str()) +
+                   (rows_ <= 8 && cols_ <= 8 ? marked_matrix() : ""),
+               likely_cause(wrong)});
+  }
+  const lab::Wrong beyond =
+      lab::find_wrong(spare, [&](auto i) { return std::isnan(host_[n_ + i]); });
+  if (beyond.count > 0) {
+    lab::fail(
+        {lab::Fault::wrong_result,
+         format("Element %zu of `out` was written, but it has only %zu.", n_ + beyond.first, n_),
+         "The last blocks reach past the matrix, and no bounds guard stops their threads."});
+  }
+}
