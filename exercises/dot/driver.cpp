@@ -103,7 +103,9 @@ lab::Technique technique() {
   std::vector<lab::Traffic> lines;
   const auto judge = [&](const lab::timeline::Events& events) {
     lab::Technique technique = judge_timeline(events, n);
-    if (!lab::emulated() || technique.status != lab::Technique::Status::pass) return technique;
+    if (technique.status != lab::Technique::Status::pass) return technique;
+    if (!lab::emulated())
+      return lab::technique_passes(technique.note + "; only the emulator counts loads and atomics");
     if (const auto failure = lab::poor_global_access(lines)) return *failure;
     if (const auto failure = lab::contended_atomic(lines)) return *failure;
     technique.note += ", with coalesced loads and no queue at an atomic";

@@ -18,16 +18,23 @@ void transpose_plain(const float* in, float* out, std::size_t rows, std::size_t 
 
 // A block of `warps` warps moves a square of this side. threadIdx.x is the lane, and .y the warp.
 constexpr unsigned side = 64;
-constexpr unsigned warps = 8;
+constexpr unsigned warps = 16;
 
 __global__ void by_tiles(const float* __restrict__ in, float* __restrict__ out, std::size_t rows,
                          std::size_t cols, unsigned tiles_down) {
   // The tile's corner in `in`. Blocks go down the columns, and so along the rows of `out`.
   const std::size_t top = std::size_t{blockIdx.x % tiles_down} * side;
   const std::size_t left = std::size_t{blockIdx.x / tiles_down} * side;
+  in += top * cols + left;
 
-  // TASK 2: Declare `tile`, an array in shared memory that holds the square. (1 line)
+  // How much of the square lies inside the matrix.
+  const unsigned height = rows - top < side ? rows - top : side;
+  const unsigned width = cols - left < side ? cols - left : side;
+
+  // TASK 2: Move `out` to the corner of the transposed square. Declare `tile`, an array in shared
+  // memory that holds the square. (2 lines)
   // BEGIN SOLUTION
+  out += left * rows + top;
   __shared__ float tile[side][side + 1];
   // END SOLUTION
 
@@ -36,10 +43,10 @@ __global__ void by_tiles(const float* __restrict__ in, float* __restrict__ out, 
       const unsigned y = down + threadIdx.y;
       const unsigned x = across + threadIdx.x;
 
-      // TASK 3: Copy the square's row y, column x from `in` to `tile`. The square may reach past
-      // the matrix on two sides. (1 line)
+      // TASK 3: Copy the square's row y, column x from `in` to `tile`. Read nothing outside the
+      // matrix. (1 line)
       // BEGIN SOLUTION
-      if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
+      tile[y][x] = y < height && x < width ? in[y * cols + x] : 0;
       // END SOLUTION
     }
   }
@@ -57,7 +64,7 @@ __global__ void by_tiles(const float* __restrict__ in, float* __restrict__ out, 
       // TASK 5: Write row y, column x of the transposed square to `out`, so that a warp writes 32
       // neighbouring elements. (1 line)
       // BEGIN SOLUTION
-      if (left + y < cols && top + x < rows) out[(left + y) * rows + top + x] = tile[x][y];
+      if (y < width && x < height) out[y * rows + x] = tile[x][y];
       // END SOLUTION
     }
   }
