@@ -12,6 +12,7 @@ double Network::seconds(int gpus, int cols) const {
 }
 
 std::string scaling_model(const Problem& problem, const Network& network) {
+  constexpr int most_gpus = 1024;
   constexpr int times = 100;
 
   // A slab of three rows has next to no interior. What is left is launches, copies and waits.
@@ -26,17 +27,28 @@ std::string scaling_model(const Problem& problem, const Network& network) {
       "  GPUs  rows each    kernel   network   in turn    hidden  speed-up  efficiency\n",
       problem.rows, problem.cols, lab::placements().front().gpu_name, fixed * 1e6,
       network.latency * 1e6, network.rate * 1e-9);
+  double whole_kernel = 0;
   double on_one = 0;
-  for (int gpus = 1; gpus <= std::min(1024, problem.rows); gpus *= 2) {
+  for (int gpus = 1; gpus <= std::min(most_gpus, problem.rows); gpus *= 2) {
     const auto rows = static_cast<int>(lab::groups_for(problem.rows, gpus));
     const Workload work({problem.random, rows, problem.cols}, MPI_COMM_SELF, false);
     const double kernel = lab::median_seconds(3, [&] { return work.time_kernel(times); });
     const double link = network.seconds(gpus, problem.cols);
     const double hidden = std::max(kernel, fixed + link);
-    if (gpus == 1) on_one = hidden;
+    if (gpus == 1) {
+      whole_kernel = kernel;
+      on_one = hidden;
+    }
     text += lab::format("%6d %10d %9.1f %9.1f %9.1f %9.1f %9.1f %10.0f%%\n", gpus, rows,
                         kernel * 1e6, link * 1e6, (kernel + fixed + link) * 1e6, hidden * 1e6,
                         on_one / hidden, 100 * on_one / hidden / gpus);
   }
-  return text;
+  const double link = network.seconds(most_gpus, problem.cols);
+  const double all_in_turn = whole_kernel + fixed + link;
+  const double hidden = std::max(whole_kernel, fixed + link);
+  return text + lab::format(
+                    "With %d rows on each of %d GPUs: %.1f us in turn, %.1f us hidden; efficiency "
+                    "%.0f%%.\n",
+                    problem.rows, most_gpus, all_in_turn * 1e6, hidden * 1e6,
+                    100 * on_one / hidden);
 }

@@ -77,6 +77,10 @@ Grade Examiner::grade(const std::string& exercise, const std::string& text) {
     grade.details = findings.details;
     grade.mistake = findings.mistake;
     grade.review = findings.review;
+    if (findings.status != Status::passed) {  // what repeats the failure
+      grade.backend = findings.backend;
+      grade.seed = findings.seed;
+    }
   }
   if (is_correct(grade.status) && text.find("// BEGIN SOLUTION") != std::string::npos)
     grade.review += "It has the markers of the reference solution. ";
