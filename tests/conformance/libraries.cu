@@ -32,6 +32,11 @@ void products(cublasHandle_t blas) {
   MUST(cublasDgemv(blas, t, 3, 2, &one, a, 4, a, 2, &zero, c, 1));
   show_device("dgemv", c, 4);
 
+  MUST(cublasDgeam(blas, t, n, 2, 2, &one, a, 3, &one, c, 2, c, 2));
+  show_device("dgeam, transposed and added in place", c, 4);
+  SHOW_BLAS(cublasDgeam(blas, t, n, 2, 2, &one, c, 2, &zero, a, 2, c, 2));
+  SHOW_BLAS(cublasDgeam(blas, n, n, 2, 2, &one, a, 1, &zero, a, 2, c, 2));
+
   SHOW_BLAS(cublasDgemm(blas, n, n, 0, 2, 3, &one, a, 1, a, 3, &zero, c, 1));
   SHOW_BLAS(cublasDgemm(blas, n, n, 2, 2, 3, &one, a, 1, a, 3, &zero, c, 2));
   SHOW_BLAS(cublasDgemm(blas, n, n, -1, 2, 3, &one, a, 4, a, 3, &zero, c, 2));

@@ -15,6 +15,15 @@ int main() {
   int greatest = 0;
   MUST(cudaDeviceGetStreamPriorityRange(&least, &greatest));
   MUST(cudaStreamCreateWithPriority(&apart, cudaStreamNonBlocking, greatest));
+  cudaStream_t beyond = nullptr;
+  MUST(cudaStreamCreateWithPriority(&beyond, cudaStreamDefault, -100));
+  int priorities[3] = {};
+  MUST(cudaStreamGetPriority(blocking[0], priorities));
+  MUST(cudaStreamGetPriority(apart, priorities + 1));
+  MUST(cudaStreamGetPriority(beyond, priorities + 2));
+  std::printf("priorities are kept, within their range: %d\n",
+              static_cast<int>(priorities[0] == least && priorities[1] == greatest &&
+                               priorities[2] == greatest));
   cudaEvent_t start = nullptr;
   cudaEvent_t stop = nullptr;
   MUST(cudaEventCreate(&start));

@@ -49,6 +49,9 @@ TEST_CASE("on a GPU, the programs print the lines that people look for", "[gpu][
                 "NID \\S+ Comparing CUBLAS Matrix Multiply with CPU results: PASS\n",
                 "Summary: 3 ranks", "verified"});
   expect_lines(solution("run", "mpicublas", "ARGS=1"), {"Size= 4 Ops", "verified"});
+  expect_lines(solution("run", "transpose", "ARGS='100 300'"), {"device copy +[0-9.]+ ms"});
+  expect_lines(solution("run", "jacobi", "NP=1 ARGS='1024 --model'"),
+               {"A MODEL", "\n +1024 +1( +[0-9.]+){6}%\n"});
 }
 
 TEST_CASE("on the emulator, every time says that it is not a GPU's", "[output]") {
@@ -63,6 +66,9 @@ TEST_CASE("on the emulator, every time says that it is not a GPU's", "[output]")
   expect_lines(run("memcopy"), {"after +: 0 64 127\n\nThe bandwidth table needs a GPU.\n$"});
   expect_lines(run("memcopy3", "ARGS='12 10'"), {"total : [0-9.]+" + label});
   expect_lines(run("newton_overlap", "ARGS=1"), {"residual : .*\ntotal : [0-9.]+" + label});
+  expect_lines(run("dot"), {"run 5 +[-+][0-9.]{18}e", "GB/s" + label});
+  expect_lines(run("pingpong"), {"chunks of 64 KiB" + label, "256 KiB( +[0-9.]+){8}\n"});
+  expect_lines(run("jacobi"), {"us a step" + label});
   expect_lines(run("mpicublas", "NP=3"),
                {"Size= 131072000 Ops" + label, "msec" + label + ", verified"});
 }

@@ -60,3 +60,14 @@ TEST_CASE("with a GPU, a check gives its result and the emulator's findings toge
   CHECK_THAT(outcome.prose(), ContainsSubstring("the GPU gave the right values") &&
                                   ContainsSubstring(forgiven->on_emulator));
 }
+
+TEST_CASE("with a GPU, the emulator's counts decide on technique", "[backends][gpu]") {
+  NEED_GPU();
+  const Scratch scratch;
+  write_file(scratch / "a.cu", mistake_named("transpose", "a tile without padding"));
+  const Outcome outcome = shell("make check EX=transpose ANSWER=" + quote(scratch / "a.cu"));
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.prose(), ContainsSubstring("FAIL  by the emulator's counts") &&
+                                  ContainsSubstring("32-way bank conflict") &&
+                                  ContainsSubstring("of a device copy"));
+}

@@ -32,6 +32,15 @@ TEST_CASE("a bad argument is named once") {
                Refusal{"memcopy3", "--sweep", "measure a GPU, and this is the emulator"},
                Refusal{"newton_overlap", "257", "On the emulator, DATA is at most 256"},
                Refusal{"newton_overlap", "512 0", "BUDGET must be"},
+               Refusal{"transpose", "4 0", "COLS must be a whole number from 1"},
+               Refusal{"dot", "0", "N must be a whole number from 1"},
+               Refusal{"pingpong", "64 0", "CHUNK_KIB must be a whole number from 1"},
+               Refusal{"pingpong", "--bench", "--bench runs on 2 ranks"},
+               Refusal{"jacobi", "2 9", "Each rank needs a row"},
+               Refusal{"jacobi", "9 2", "COLS must be a whole number from 3"},
+               Refusal{"jacobi", "--model", "--model measures one rank on a real GPU"},
+               Refusal{"jacobi", "--picture jacobi.cu", "must end in .bmp"},
+               Refusal{"jacobi", "--picture nowhere/a.bmp", "There is no folder"},
                Refusal{"mpicublas", "1e3", "not \"1e3\""});
   const Outcome outcome = start(bad.exercise, bad.arguments);
   INFO(outcome.output);
@@ -44,6 +53,10 @@ TEST_CASE("a size beyond the memory is refused with what it needs") {
   const Refusal big = GENERATE(Refusal{"memcopy", "1099511627776", "needs 72 TiB of host memory"},
                                Refusal{"memcopy3", "40 1", "needs 48 TiB of host memory"},
                                Refusal{"memcopy3", "26", "needs 1.5 GiB of emulated GPU memory"},
+                               Refusal{"transpose", "1073741824", "of host memory"},
+                               Refusal{"dot", "1099511627776", "needs 8 TiB of host memory"},
+                               Refusal{"pingpong", "300000", "of emulated GPU memory"},
+                               Refusal{"jacobi", "1073741824", "of host memory"},
                                Refusal{"mpicublas", "1000000", "needs 43.66 TiB of host memory"});
   const Outcome outcome = start(big.exercise, big.arguments);
   INFO(outcome.output);

@@ -61,11 +61,12 @@ TEST_CASE("outcomes are told apart, and names stay text in every file", "[grade]
   for (const std::string file : page["links"]) CHECK(std::filesystem::exists(room / "out" / file));
 }
 
+namespace {
+
 // The answers are really compiled by nvcc. A stand-in for the launcher then plays the GPU: it takes
 // the speed from a comment in the answer, and notes when each run starts and ends.
-TEST_CASE("on a GPU, speed is marked against the solution, and timed runs take turns", "[grade]") {
-  NEED_NVCC();
-  const Classroom room;
+void play_gpu(const Classroom& room) {
+  room.edit("common/make/teach.mk", "$(if $(with_emulator),emulator)", "emulator");
   room.edit("slurm/launch.sh", "ranks=$1\n", "ranks=$1; log=" + quote(room / "runs") + R"sh(
     if [[ $2 == build/gpu/* ]]; then
       echo -n '(' >>"$log"; sleep 0.5; echo -n ')' >>"$log"
@@ -76,11 +77,18 @@ TEST_CASE("on a GPU, speed is marked against the solution, and timed runs take t
       exit
     fi
     )sh");
+}
+
+}  // namespace
+
+TEST_CASE("on a GPU, speed is marked against the solution, and timed runs take turns", "[grade]") {
+  NEED_NVCC();
+  const Classroom room;
+  play_gpu(room);
   room.hand_in("fast", right_hello() + "// share 0.6\n");
   room.hand_in("half", right_hello() + "// share 0.275\n");
   room.hand_in("slow", right_hello() + "// share 0.1\n");
   room.hand_in("racy", mistake_named("hello", "kernel not waited for"));
-  room.edit("common/make/teach.mk", "$(if $(with_emulator),emulator)", "emulator");
   const Outcome outcome = room.grade("BACKEND=gpu NO_SANDBOX=1 PARALLEL=3");
   INFO(outcome.output);
   REQUIRE(outcome.status == 0);
@@ -90,6 +98,19 @@ TEST_CASE("on a GPU, speed is marked against the solution, and timed runs take t
   room.expect("slow", "passed", 8, "speed 0 of 2");
   room.expect("racy", "wrong", 0, "returned without waiting");
   CHECK(read_file(room / "runs") == "()()()()");
+}
+
+TEST_CASE("beside a GPU, the emulator's counts decide on technique", "[grade]") {
+  NEED_NVCC();
+  const Classroom room;
+  play_gpu(room);
+  write_file(room / "in/ann/transpose.cu", mistake_named("transpose", "a tile without padding"));
+  const Outcome outcome = room.grade("BACKEND=gpu NO_SANDBOX=1 EXERCISES=transpose");
+  INFO(outcome.output);
+  CHECK(room.student("ann")["answers"]["transpose"]["status"] == "technique failed");
+  CHECK(room.student("ann")["total"] == 8);
+  CHECK_THAT(read_file(room / "out/feedback/ann.txt"),
+             ContainsSubstring("32-way bank conflict") && ContainsSubstring("BACKEND=emulator"));
 }
 
 TEST_CASE("without a GPU, a program for one compiles in the sandbox and gets no mark", "[grade]") {
