@@ -38,6 +38,13 @@ std::vector<Traffic> count_traffic(const std::function<void()>& work);
 // Whether MPI can be given device pointers. All ranks call it, after lab::bind_to_gpu.
 bool mpi_takes_device_memory();
 
+// What to do if it cannot, as a sentence.
+const char* way_to_cuda_aware_mpi();
+
+// Calls `work`. Unless it is meant for a CUDA-aware MPI, the emulator's has no CUDA support
+// meanwhile.
+void with_mpi(bool cuda_aware, const std::function<void()>& work);
+
 // Waits for other ranks by polling, and ends if one of them fails.
 void poll_until(const char* what, const std::function<bool()>& is_over);
 

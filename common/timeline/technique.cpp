@@ -104,6 +104,17 @@ Technique judge_copies_behind_messages(const Events& all) {
              *share_during(events, {Kind::upload, Kind::download}, Kind::mpi) * 100));
 }
 
+std::optional<Technique> staged_after_all(const Events& all) {
+  for (const Event& copy : timeline::without_small_copies(all)) {
+    const bool is_mpis_own = copy.call.rfind("MPI_", 0) == 0;
+    if ((copy.kind != Kind::download && copy.kind != Kind::upload) || is_mpis_own) continue;
+    return technique_fails(
+        "the CUDA-aware path goes through the host, by the copy at " + copy.place.text(),
+        "Give MPI the device pointer itself.");
+  }
+  return std::nullopt;
+}
+
 Technique judge_copies_both_ways(const Events& events) {
   const auto up = share_during(events, {Kind::upload}, Kind::download);
   const auto down = share_during(events, {Kind::download}, Kind::upload);

@@ -1,6 +1,7 @@
 // Whether what an exercise teaches really happened, judged from one rank's timeline.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "timeline/timeline.hpp"
@@ -31,6 +32,9 @@ Technique judge_mpi_behind_kernels(const timeline::Events& all);
 
 // For a rank that both sends and receives in chunks.
 Technique judge_copies_behind_messages(const timeline::Events& all);
+
+// A failure if code that is meant for a CUDA-aware MPI copies through the host itself.
+std::optional<Technique> staged_after_all(const timeline::Events& all);
 
 Technique judge_copies_both_ways(const timeline::Events& events);
 

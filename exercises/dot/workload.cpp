@@ -87,8 +87,13 @@ const char* Workload::likely_cause(double got) const {
   }
   if (std::abs(got - whole_) < 0.1 && is_near(whole_))
     return "Only the first digits are right: a sum is kept in a float somewhere.";
-  if (lab::size_of(comm_) > 1 && is_near(own_))
-    return "That is this rank's part alone. Every rank needs the sum over all ranks.";
+  if (lab::size_of(comm_) > 1 && is_near(own_)) {
+    return "That is this rank's part alone. Every rank needs the sum over all ranks, with "
+           "MPI_DOUBLE as its datatype.";
+  }
+  if (lab::size_of(comm_) < lab::rank_count() && is_near(whole_ * lab::rank_count()))
+    return "That is the sum over all ranks of MPI_COMM_WORLD. Add up over `comm`, which here has "
+           "one.";
   if (got == 0) return "No product arrives: nothing adds to `*sum`, or nothing copies it back.";
   if (lab::size_of(comm_) > 1)
     return "Each rank's own part was right in the cases before. Check the datatype and the "

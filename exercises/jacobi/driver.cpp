@@ -2,6 +2,7 @@
 #include "driver.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 
@@ -78,15 +79,20 @@ void print_times(Workload& work, int steps, int checked) {
     lab::print_once("Ranks share a GPU, so these times say nothing about scaling.\n");
 }
 
+double figure(lab::Arguments& arguments, const std::string& name, const char* fallback) {
+  const std::string text = arguments.option(name).value_or(fallback);
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (*end == '\0' && value >= 0.001 && value <= 100000) return value;
+  throw lab::BadArgument(name + " must be a number from 0.001 to 100000, not \"" + text + "\".");
+}
+
 void run(lab::Arguments& arguments) {
   const bool model = arguments.flag("--model");
   const bool staged = arguments.flag("--staged");
   const auto picture = arguments.option("--picture");
-  const auto figure = [&](const char* name, const char* fallback) {
-    return static_cast<double>(
-        lab::whole_number(name, arguments.option(name).value_or(fallback), 1, 100000));
-  };
-  const Network network{figure("--latency", "2") * 1e-6, figure("--bandwidth", "25") * 1e9};
+  const Network network{figure(arguments, "--latency", "2") * 1e-6,
+                        figure(arguments, "--bandwidth", "25") * 1e9};
   const auto rows = static_cast<int>(arguments.number("ROWS", lab::sized(4096, 96), 1, 1 << 30));
   const auto cols = static_cast<int>(arguments.number("COLS", std::max(rows, 3), 3, 1 << 30));
   const auto steps = static_cast<int>(arguments.number("STEPS", lab::sized(100, 20), 1, 10000000));
@@ -122,7 +128,7 @@ void check_on(const std::vector<Shape>& shapes, bool cuda_aware, const std::stri
     const lab::Team team(lab::rank() < ranks);
     if (!team.is_member()) continue;
     Workload work(problem, team.comm(), cuda_aware);
-    check_one(work);
+    lab::with_mpi(cuda_aware, [&] { check_one(work); });
   }
 }
 
@@ -156,8 +162,9 @@ void check() {
 
   if (paths.size() == 1) {
     lab::add_caveat(
-        "The CUDA-aware path is left out, since this MPI does not take device pointers. Load one "
-        "that does, or check with BACKEND=emulator.");
+        std::string(
+            "The CUDA-aware path is left out, since this MPI does not take device pointers. ") +
+        lab::way_to_cuda_aware_mpi());
   }
   if (all < 3)
     lab::add_caveat("With under three ranks both neighbours are the same. Check with NP=3.");

@@ -110,7 +110,7 @@ void judge_sums(const std::vector<double>& sums, const Reference& reference) {
   }
 }
 
-void judge_norms(const std::vector<double>& norms, const Reference& reference,
+void judge_norms(const double* norms, const Reference& reference,
                  const std::vector<double>& totals) {
   for (int step = 0; step < reference.steps(); ++step) {
     const double got = norms[step] * norms[step];

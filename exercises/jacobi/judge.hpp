@@ -10,7 +10,7 @@ void judge_halos(const Slab& slab, const float* field, const Reference& referenc
 
 // This rank's sum of each step, and each step's norm. `totals` are the sums over all ranks.
 void judge_sums(const std::vector<double>& sums, const Reference& reference);
-void judge_norms(const std::vector<double>& norms, const Reference& reference,
+void judge_norms(const double* norms, const Reference& reference,
                  const std::vector<double>& totals);
 
 // Whether the solver stopped when it should.

@@ -58,10 +58,9 @@ std::optional<lab::Technique> stall(const Events& events, const Events& interior
   return lab::technique_fails(
       "the GPU stands idle between steps: the host waits in " +
           lab::timeline::longest_call(events, interiors[i - 1].issued, interiors[i].issued) +
-          " for the step that it has just started",
-      "Start the next step first, and finish this one's norm while that runs. Fetch the sum with "
-      "an "
-      "Async copy into pinned memory.");
+          " until an interior is done",
+      "The host may wait for the edge rows, and for the sum of the step before. Let streams do all "
+      "other waiting, and fetch a sum with an Async copy into pinned memory.");
 }
 
 lab::Technique judge(const Events& events) {
@@ -99,22 +98,34 @@ lab::Technique judge(const Events& events) {
       "edge rows first; the exchange and the norm ran behind the interior");
 }
 
-}  // namespace
-
 // Rank 0 is its own neighbour here, so that no other rank's kernels can hold it up.
-lab::Technique judge_solve() {
+lab::Technique judge_path(bool cuda_aware) {
   lab::begin_case(lab::format("the timeline, `solve` on one rank, %d steps", steps));
   std::optional<Workload> work;
-  if (lab::rank() == 0) work.emplace(Problem{lab::case_random(), rows, 1024}, MPI_COMM_SELF, false);
+  if (lab::rank() == 0)
+    work.emplace(Problem{lab::case_random(), rows, 1024}, MPI_COMM_SELF, cuda_aware);
   is_watching = true;
   lab::Technique technique = lab::judge_technique(
       [&] {
         launches.clear();
         if (work) work->solve(all_hidden, steps, steps);
       },
-      judge);
+      [&](const Events& events) {
+        const auto failure = cuda_aware ? lab::staged_after_all(events) : std::nullopt;
+        return failure ? *failure : judge(events);
+      });
   is_watching = false;
   return technique;
+}
+
+}  // namespace
+
+// A real CUDA-aware MPI may wait for the GPU by itself, which is not the learner's fault.
+lab::Technique judge_solve() {
+  lab::Technique staged = judge_path(false);
+  if (!lab::emulated() || !lab::mpi_takes_device_memory()) return staged;
+  const lab::Technique direct = judge_path(true);
+  return staged.status == lab::Technique::Status::pass ? direct : staged;
 }
 
 extern "C" {

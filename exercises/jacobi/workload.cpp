@@ -115,9 +115,11 @@ Workload::Solved Workload::solve(const Solver& solver, int most_steps, int check
   const lab::DeviceBuffer<double> sums = zeros(most_steps);
   const lab::PinnedBuffer<double> host_sum(1);
   *host_sum = NAN;
-  std::vector<double> norms(most_steps, NAN);
-  const Iteration run{
-      {fields_[0], fields_[1]}, most_steps, tolerance, sums, host_sum, norms.data()};
+  constexpr double untouched = -1;  // on each side of the norms
+  std::vector<double> guarded(most_steps + 2, NAN);
+  guarded.front() = guarded.back() = untouched;
+  double* const norms = guarded.data() + 1;
+  const Iteration run{{fields_[0], fields_[1]}, most_steps, tolerance, sums, host_sum, norms};
   const OwnedLanes lanes;
   int steps = 0;
   MPI_CHECK(MPI_Barrier(slab_.comm));
@@ -126,6 +128,13 @@ Workload::Solved Workload::solve(const Solver& solver, int most_steps, int check
     lab::finish_gpu_work(solver.name);
   });
 
+  for (const int index : {-1, most_steps}) {
+    if (norms[index] == untouched) continue;
+    lab::fail(
+        {lab::Fault::wrong_result,
+         lab::format("`solve` wrote to norms[%d], which belongs to no step.", index),
+         "Steps count from 0, and step 0 has no step before it whose norm could be finished."});
+  }
   int most_and_fewest[] = {steps, -steps};
   MPI_CHECK(MPI_Allreduce(MPI_IN_PLACE, most_and_fewest, 2, MPI_INT, MPI_MAX, slab_.comm));
   if (most_and_fewest[0] != -most_and_fewest[1] || steps < 1 || steps > most_steps) {

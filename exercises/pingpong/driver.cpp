@@ -16,9 +16,12 @@ const Way direct{"direct", send_direct, receive_direct};
 constexpr int mib = (1 << 20) / sizeof(double);
 const int usual_chunk = lab::sized(4 * mib, mib / 16);
 
-constexpr const char* why_no_direct =
-    "The direct way is left out, since this MPI does not take device pointers: it would read them "
-    "as host addresses, and crash. Load a CUDA-aware MPI, or check with BACKEND=emulator.";
+std::string why_no_direct() {
+  return std::string(
+             "The direct way is left out, since this MPI does not take device pointers: it would "
+             "read them as host addresses, and crash. ") +
+         lab::way_to_cuda_aware_mpi();
+}
 
 // The first and the last rank, which are on different nodes if any two are.
 struct Pair : lab::Team {
@@ -73,7 +76,7 @@ void print_table(const Pair& pair, int largest, int chunk) {
       row += format("%11.1f%8.2f", seconds * 1e6, 1e-9 * n * sizeof(double) / seconds);
     lab::print_once(row + '\n');
   }
-  if (ways.size() == 2) lab::print_once(lab::wrapped(why_no_direct, 0));
+  if (ways.size() == 2) lab::print_once(lab::wrapped(why_no_direct(), 0));
   const auto& places = lab::placements();
   if (!lab::emulated() &&
       lab::ranks_sharing(places, places.front()).back() + 1 == lab::rank_count())
@@ -81,9 +84,9 @@ void print_table(const Pair& pair, int largest, int chunk) {
 }
 
 // All ranks call lab::watched once.
-void time_once(const Pair& pair, int n, int chunk) {
-  if (!pair.is_member()) return lab::watched(pipelined.name.c_str(), [] {});
-  Workload(pair.comm(), n, chunk).time(pipelined);
+void time_once(const Pair& pair, const Way& way, int n, int chunk) {
+  if (!pair.is_member()) return lab::watched(way.name.c_str(), [] {});
+  Workload(pair.comm(), n, chunk).time(way);
 }
 
 void run(lab::Arguments& arguments) {
@@ -97,7 +100,7 @@ void run(lab::Arguments& arguments) {
   reserve(pair, largest, chunk);
   if (!lab::tracing()) return print_table(pair, largest, chunk);
   lab::begin_case("pipelined, " + size_of(largest) + " there and back");
-  lab::trace([&] { time_once(pair, largest, chunk); });
+  lab::trace([&] { time_once(pair, pipelined, largest, chunk); });
 }
 
 void check() {
@@ -113,10 +116,12 @@ void check() {
       const std::string slots = way.name == pipelined.name ? format(", slots for %d", chunk) : "";
       lab::begin_case(
           format("%s, %s%s", way.name.c_str(), lab::counted(n, "double").c_str(), slots.c_str()));
-      if (pair.is_member()) Workload(pair.comm(), n, chunk).check(way);
+      if (!pair.is_member()) continue;
+      const Workload work(pair.comm(), n, chunk);
+      lab::with_mpi(way.name == direct.name, [&] { work.check(way); });
     }
   }
-  if (ways.size() == 2) lab::add_caveat(why_no_direct);
+  if (ways.size() == 2) lab::add_caveat(why_no_direct());
 }
 
 lab::Speed speed(MPI_Comm /*comm*/) {
@@ -129,8 +134,15 @@ lab::Technique technique() {
   const int chunk = lab::sized(32 * mib, 4096);
   lab::begin_case("the timeline, pipelined, 6 chunks");
   const Pair pair;
-  return lab::judge_technique([&] { time_once(pair, 6 * chunk, chunk); },
-                              lab::judge_copies_behind_messages);
+  lab::Technique overlap = lab::judge_technique(
+      [&] { time_once(pair, pipelined, 6 * chunk, chunk); }, lab::judge_copies_behind_messages);
+  if (!lab::mpi_takes_device_memory()) return overlap;
+  const lab::Technique both =
+      lab::judge_technique([&] { time_once(pair, direct, 4096, 4096); },
+                           [&](const lab::timeline::Events& events) {
+                             return lab::staged_after_all(events).value_or(overlap);
+                           });
+  return overlap.status == lab::Technique::Status::fail ? overlap : both;
 }
 
 void bench() {

@@ -114,7 +114,7 @@ TEST_CASE("every mistake gets its own message, and hints", "[corpus]") {
 TEST_CASE("serial answers fail with their cause, and other ways to overlap pass",
           "[corpus][technique]") {
   check_techniques("emulator");
-  check_mistakes("emulator", &Mistake::counted, "technique  FAIL");
+  check_mistakes("emulator", &Mistake::poor, "technique  FAIL");
 }
 
 TEST_CASE("on a GPU, every solution passes on 1 to 4 ranks", "[gpu][solutions]") {

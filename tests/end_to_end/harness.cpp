@@ -32,7 +32,7 @@ TEST_CASE("a pass exits with 0 and is saved as version 1") {
     "correct": {"status": "pass", "cases": 2, "note": "", "failure": null},
     "emulator": null,
     "technique": {"status": "not_judged", "note": "this exercise has no technique check",
-                  "advice": ""},
+                  "advice": "", "counted": false},
     "speed": {"status": "not_judged", "share": null, "note": "that needs a GPU"}})"));
 }
 

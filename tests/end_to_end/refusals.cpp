@@ -18,30 +18,31 @@ struct Refusal {
 }  // namespace
 
 TEST_CASE("a bad argument is named once") {
-  const Refusal bad =
-      GENERATE(Refusal{"hello", "3", "\"3\" is one argument too many"},
-               Refusal{"get_gpu_info", "--all", "There is no option --all"},
-               Refusal{"memcopy", "many", "N must be a whole number from 1 to"},
-               Refusal{"memcopy", "-128", "not \"-128\""},
-               Refusal{"memcopy", "--check 128", "one argument too many"},
-               Refusal{"memcopy3", "64 1", "POW must be a whole number from 0 to 40"},
-               Refusal{"memcopy3", "20 0", "CHUNKS must be a whole number from 1"},
-               Refusal{"memcopy3", "--iterations=fast", "--iterations, if not auto, must be"},
-               Refusal{"memcopy3", "--seed x", "The seed must be"},
-               Refusal{"memcopy3", "--bench", "--bench runs on 1 rank"},
-               Refusal{"memcopy3", "--sweep", "measure a GPU, and this is the emulator"},
-               Refusal{"newton_overlap", "257", "On the emulator, DATA is at most 256"},
-               Refusal{"newton_overlap", "512 0", "BUDGET must be"},
-               Refusal{"transpose", "4 0", "COLS must be a whole number from 1"},
-               Refusal{"dot", "0", "N must be a whole number from 1"},
-               Refusal{"pingpong", "64 0", "CHUNK_KIB must be a whole number from 1"},
-               Refusal{"pingpong", "--bench", "--bench runs on 2 ranks"},
-               Refusal{"jacobi", "2 9", "Each rank needs a row"},
-               Refusal{"jacobi", "9 2", "COLS must be a whole number from 3"},
-               Refusal{"jacobi", "--model", "--model measures one rank on a real GPU"},
-               Refusal{"jacobi", "--picture jacobi.cu", "must end in .bmp"},
-               Refusal{"jacobi", "--picture nowhere/a.bmp", "There is no folder"},
-               Refusal{"mpicublas", "1e3", "not \"1e3\""});
+  const Refusal bad = GENERATE(
+      Refusal{"hello", "3", "\"3\" is one argument too many"},
+      Refusal{"get_gpu_info", "--all", "There is no option --all"},
+      Refusal{"memcopy", "many", "N must be a whole number from 1 to"},
+      Refusal{"memcopy", "-128", "not \"-128\""},
+      Refusal{"memcopy", "--check 128", "one argument too many"},
+      Refusal{"memcopy3", "64 1", "POW must be a whole number from 0 to 40"},
+      Refusal{"memcopy3", "20 0", "CHUNKS must be a whole number from 1"},
+      Refusal{"memcopy3", "--iterations=fast", "--iterations, if not auto, must be"},
+      Refusal{"memcopy3", "--seed x", "The seed must be"},
+      Refusal{"memcopy3", "--bench", "--bench runs on 1 rank"},
+      Refusal{"memcopy3", "--sweep", "measure a GPU, and this is the emulator"},
+      Refusal{"newton_overlap", "257", "On the emulator, DATA is at most 256"},
+      Refusal{"newton_overlap", "512 0", "BUDGET must be"},
+      Refusal{"transpose", "4 0", "COLS must be a whole number from 1"},
+      Refusal{"dot", "0", "N must be a whole number from 1"},
+      Refusal{"pingpong", "64 0", "CHUNK_KIB must be a whole number from 1"},
+      Refusal{"pingpong", "--bench", "--bench runs on 2 ranks"},
+      Refusal{"jacobi", "2 9", "Each rank needs a row"},
+      Refusal{"jacobi", "9 2", "COLS must be a whole number from 3"},
+      Refusal{"jacobi", "--latency nan", "--latency must be a number from"},
+      Refusal{"jacobi", "--latency 1.5 --model", "--model measures one rank on a real GPU"},
+      Refusal{"jacobi", "--picture jacobi.cu", "must end in .bmp"},
+      Refusal{"jacobi", "--picture nowhere/a.bmp", "There is no folder"},
+      Refusal{"mpicublas", "1e3", "not \"1e3\""});
   const Outcome outcome = start(bad.exercise, bad.arguments);
   INFO(outcome.output);
   CHECK(outcome.status == 2);

@@ -49,6 +49,7 @@ TEST_CASE("a hand-out has no solution, whatever lies about in the instructor's t
       tree.shell("find attendee -type f -exec cat {} + | tr -d ' \\n'").output;
   for (const std::string& name : course()) {
     for (const std::string& region : regions_of(solution_of(name))) {
+      if (region == "__syncthreads();") continue;  // lessons and other kernels need it too
       INFO(region);
       CHECK((everything.find(region) == std::string::npos));
     }

@@ -120,7 +120,7 @@ TEST_CASE("without a Slurm, make sweep runs here and keeps what it measured befo
   CHECK(outcome.status != 0);
   CHECK(outcome.count("NP must be a whole number from 1 to 64") == 1);
   CHECK(outcome.count("\n    1     1     1 ") + outcome.count("\n    2     1     1 ") == 2);
-  CHECK(checkout.make("sweep EX=hello").count("needs one of these as EX: memcopy3") == 1);
+  CHECK(checkout.make("sweep EX=hello").count("needs one of these as EX: dot memcopy3") == 1);
   CHECK(checkout.make("sweep EX=memcopy3 SOLUTION=1 BACKEND=emulator RANKS=1-4")
             .count("RANKS must be") == 1);
 }

@@ -36,8 +36,8 @@ std::vector<Mistake> read_mistakes(const std::string& exercise) {
       mistake.on_gpu = mistake.on_emulator = text;
     } else if (key == "serial:" || key == "valid:") {
       (key == "valid:" ? mistake.valid : mistake.serial) = text;
-    } else if (key == "counted:") {
-      mistake.counted = text;
+    } else if (key == "poor:") {
+      mistake.poor = text;
     } else if (key == "-") {
       edited_at = mistake.source.find(text);
       if (edited_at == std::string::npos || edited_at != mistake.source.rfind(text)) {

@@ -5,7 +5,7 @@
 //   gpu: the same; leave it out if a GPU may forgive the mistake
 //   both: for the same words on both
 //   serial: for a right answer that fails on technique, with these words on both
-//   counted: the same where only the emulator's counts show it
+//   poor: the same where only the emulator is sure to show it
 //   valid: for another way to the same effect, which passes with these words on both
 //   - text that stands once in the solution
 //   + what replaces it; without this line, nothing does; with several, they are lines
@@ -22,7 +22,7 @@ struct Mistake {
   std::string on_gpu;
   std::string on_emulator;
   std::string serial;
-  std::string counted;
+  std::string poor;
   std::string valid;
   std::string source;  // the solution after the edits
 };

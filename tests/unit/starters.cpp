@@ -84,7 +84,7 @@ TEST_CASE("every exercise has mistakes whose edits still fit its solution") {
     const std::vector<Mistake> mistakes = read_mistakes(name);
     int wrong = 0;
     for (const Mistake& mistake : mistakes) {
-      CHECK_FALSE((mistake.on_emulator + mistake.serial + mistake.counted + mistake.valid).empty());
+      CHECK_FALSE((mistake.on_emulator + mistake.serial + mistake.poor + mistake.valid).empty());
       wrong += mistake.on_emulator.empty() ? 0 : 1;
     }
     CHECK(wrong >= 4);

@@ -37,6 +37,12 @@ std::string refusal_details() { return emu::last_refusal(); }
 std::string kernel_details() { return emu::running_kernel(); }
 bool mpi_takes_device_memory() { return MPIX_Query_cuda_support() == 1; }
 
+const char* way_to_cuda_aware_mpi() { return "The emulator's does, unless CUDA_AWARE is 0."; }
+
+void with_mpi(bool cuda_aware, const std::function<void()>& work) {
+  cuda_aware ? work() : emu::with_ordinary_mpi(work);
+}
+
 std::vector<Traffic> count_traffic(const std::function<void()>& work) {
   return emu::count_traffic(work);
 }

@@ -51,4 +51,10 @@ bool mpi_takes_device_memory() {
   return works;
 }
 
+const char* way_to_cuda_aware_mpi() {
+  return "Load a CUDA-aware MPI, or check with BACKEND=emulator.";
+}
+
+void with_mpi(bool /*cuda_aware*/, const std::function<void()>& work) { work(); }
+
 }  // namespace lab

@@ -34,7 +34,8 @@ const char* advice(const Operation& earlier, const Operation& later) {
     return "The buffer belongs to MPI until MPI_Wait, or a successful MPI_Test, completes the "
            "request.";
   if (later.kind == Kind::mpi)
-    return "MPI knows nothing of streams. Synchronize the stream before MPI gets the buffer.";
+    return "MPI knows nothing of streams. Before it gets the buffer, the host has to wait for the "
+           "stream, or for an event recorded after that work.";
   if (later.kind == Kind::host) {
     return "Launches and asynchronous copies return before their work is done. The host must wait "
            "first, with "

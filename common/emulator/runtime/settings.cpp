@@ -5,10 +5,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <sstream>
+#include <utility>
 #include <vector>
 
 #include "checking/arguments.hpp"
 #include "checks/kernel_memory.hpp"
+#include "emulator/harness.h"
 
 namespace emu {
 namespace {
@@ -41,7 +43,7 @@ std::vector<std::string> name_gpus() {
 }
 
 const std::vector<std::string> gpus = name_gpus();
-const int cuda_aware = setting("CUDA_AWARE", 1, 0, 1);
+int cuda_aware = setting("CUDA_AWARE", 1, 0, 1);
 const int counts = setting("COUNTS", 0, 0, 1);
 const int time_limit = setting("TIME_LIMIT", 0, 1, 86400);
 
@@ -52,5 +54,11 @@ const std::string& device_label(int device) { return gpus[device]; }
 bool mpi_takes_device_memory() { return cuda_aware == 1; }
 bool counts_wanted() { return counts == 1; }
 int time_limit_seconds() { return time_limit; }
+
+void with_ordinary_mpi(const std::function<void()>& work) {
+  const int before = std::exchange(cuda_aware, 0);
+  work();
+  cuda_aware = before;
+}
 
 }  // namespace emu

@@ -44,6 +44,9 @@ std::string running_kernel();
 // The memory traffic of the kernels that `work` launches.
 std::vector<lab::Traffic> count_traffic(const std::function<void()>& work);
 
+// While `work` runs, MPI has no CUDA support.
+void with_ordinary_mpi(const std::function<void()>& work);
+
 // Polls `is_over` until it holds. Meanwhile the ranks look for a deadlock, in which this one is
 // said to wait in `name`.
 void wait_for_ranks(const char* name, const std::function<bool()>& is_over);
