@@ -1,5 +1,5 @@
 // The stencil. Its cost is its memory traffic, so a thread takes four columns in one load, and
-// keeps the rows that it needs again in registers as it moves down.
+// keeps several rows in registers.
 #include "jacobi.hpp"
 
 namespace {
@@ -28,8 +28,9 @@ __device__ void add_over_block(float part, double* sum) {
   atomicAdd(sum, total);
 }
 
-// `from` and `to` point at the first of the `rows` rows.
-__global__ void __launch_bounds__(threads)
+// `from` and `to` point at the first of the `rows` rows. Asking for only 4 blocks on each
+// multiprocessor leaves the compiler the registers for those loads.
+__global__ void __launch_bounds__(threads, 4)
     relax_rows(const float* __restrict__ from, float* __restrict__ to, int rows, int cols,
                std::size_t pitch, unsigned blocks_across, double* sum) {
   const int col = (blockIdx.x % blocks_across * threads + threadIdx.x) * 4;
@@ -38,12 +39,16 @@ __global__ void __launch_bounds__(threads)
   if (col < cols) {
     const float* in = from + first * pitch + col;
     float* out = to + first * pitch + col;
-    float4 up = four_at(in - pitch);
-    float4 own = four_at(in);
+    float4 cells[rows_per_thread + 2];  // all loads start before the first is needed
+#pragma unroll
+    for (int row = 0; row < rows_per_thread + 2; ++row)
+      cells[row] = four_at(in - pitch + min(row, rows - first + 1) * pitch);
 #pragma unroll
     for (int row = 0; row < rows_per_thread; ++row, in += pitch, out += pitch) {
       if (first + row >= rows) break;
-      const float4 down = four_at(in + pitch);
+      const float4 up = cells[row];
+      const float4 own = cells[row + 1];
+      const float4 down = cells[row + 2];
       const float left = col > 0 ? in[-1] : 0;
       const float right = col + 4 < cols ? in[4] : 0;
       const float4 next = {average(col, cols, own.x, up.x, down.x, left, own.y),
@@ -53,8 +58,6 @@ __global__ void __launch_bounds__(threads)
       *reinterpret_cast<float4*>(out) = next;
       change += squared(next.x - own.x) + squared(next.y - own.y) + squared(next.z - own.z) +
                 squared(next.w - own.w);
-      up = own;
-      own = down;
     }
   }
   add_over_block(change, sum);

@@ -77,6 +77,10 @@ lab::Speed speed(MPI_Comm /*comm*/) {
   return {t[1] / t[0], "a device copy"};
 }
 
+lab::Technique judge_grid(const lab::timeline::Events& events) {
+  return lab::judge_many_blocks(events, "the matrix");
+}
+
 // Whole tiles of any usual size, and rows that start where a sector does.
 lab::Technique counted_technique() {
   constexpr std::size_t rows = 256;
@@ -87,7 +91,7 @@ lab::Technique counted_technique() {
   const auto judge = [&](const lab::timeline::Events& events) {
     if (const auto failure = lab::poor_global_access(lines)) return *failure;
     if (const auto failure = lab::bank_conflict(lines)) return *failure;
-    lab::Technique technique = lab::judge_many_blocks(events, "the matrix");
+    lab::Technique technique = judge_grid(events);
     if (technique.status == lab::Technique::Status::pass)
       technique.note = "no scattered loads or stores, and no bank conflicts beyond 2-way";
     return technique;
@@ -100,7 +104,9 @@ lab::Technique counted_technique() {
 // apart. Others on the GPU can only slow a run down, so the fastest counts.
 lab::Technique technique() {
   begin(tiled, timed_side, timed_side);
-  if (lab::rank() != 0) return {};
+  // This also finds out whether a profiler is slowing the kernels down.
+  lab::Technique grid = lab::judge_technique([] { Workload(256, 384).time(tiled); }, judge_grid);
+  if (grid.status != lab::Technique::Status::pass) return grid;
   const Workload work(timed_side, timed_side);
   double by_tiles = HUGE_VAL;
   double by_elements = HUGE_VAL;
