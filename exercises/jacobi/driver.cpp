@@ -209,7 +209,7 @@ constexpr const char* usage =
     "  ROWS, COLS    of the whole field (default 4096, and 96 on the emulator; as many columns)\n"
     "  STEPS         (default 100, and 20 on the emulator)\n"
     "  --staged      go through the host even with a CUDA-aware MPI\n"
-    "  --picture     save the field after the last step\n"
+    "  --picture     save the field after the last step, in place of an earlier picture\n"
     "  --model       predict the time on up to 1024 GPUs, for a network with\n"
     "                --latency MICROSECONDS (default 2) and --bandwidth GB_PER_S (default 25)";
 

@@ -7,7 +7,7 @@
 #SBATCH --ntasks-per-node=3   # a task is an MPI rank
 #SBATCH --cpus-per-task=1
 #SBATCH --gres=gpu:1          # GPUs on each node; without this line, none
-#SBATCH --mem=4G              # on each node
+#SBATCH --mem=8G              # on each node
 #SBATCH --time=00:05:00       # short jobs start sooner
 
 # The job starts in that folder too, but runs a copy of this script, so $0 is of no use.

@@ -38,10 +38,10 @@ void reserve(const Pair& pair, int n, int chunk) {
 }
 
 // Seconds for one way: between host buffers, and then in each of `ways`. Of pinned and pageable
-// host buffers, the faster counts.
+// host buffers, the faster counts. The ranks between the pair get none.
 std::vector<double> measure(const Pair& pair, int n, int chunk, const std::vector<Way>& ways,
                             int repeats) {
-  if (!pair.is_member()) return std::vector<double>(ways.size() + 1, 1);
+  if (!pair.is_member()) return {};
   const Workload work(pair.comm(), n, chunk);
   const int trips = std::clamp(mib / n, 1, lab::sized(50, 1));
   std::vector<lab::Trial> trials{[&] { return work.time_pageable(trips); },
@@ -126,6 +126,7 @@ void check() {
 
 lab::Speed speed(MPI_Comm /*comm*/) {
   const std::vector<double> t = measure(Pair(), 64 * mib, usual_chunk, {pipelined}, 3);
+  if (t.empty()) return {};
   return {t[0] / t[1], "MPI between host buffers"};
 }
 
