@@ -15,7 +15,7 @@ ifeq ($(BACKEND),emulator)
   $(test_objects): local_flags := $(test_flags) -O0 -g0
 
   $(out)/tests/tests: $(test_objects) $(library) $(filter-out %/main.cpp.o,$(call parts_in,$(call sources_in,rewrite))) \
-      $(call objects_of,tools/starter/starter.cpp exercises/mpicublas/product.cpp) | emulator
+      $(call objects_of,tools/starter/starter.cpp exercises/mpicublas/product.cpp exercises/cg/problem.cpp) | emulator
 	$(link) $(if $(catch_3),-lCatch2Main -lCatch2) $(setup_libraries)
 
   $(out)/tests/drill/drill: $(call objects_of,tests/drill/*.cpp) $(library) | emulator
@@ -37,7 +37,7 @@ ifeq ($(BACKEND),emulator)
 endif
 
 $(test_programs): %: %.cu.o | $(if $(runtime),emulator)
-	$(link) -Xlinker --as-needed -lcublas
+	$(link) -Xlinker --as-needed -lcusparse -lcublas
 
 tests: $(test_programs) solutions
 	@:

@@ -1,7 +1,7 @@
 # The emulator's own parts. Included by common/make/build.mk.
 .PHONY: emulator
 
-emulator: $(rewrite) $(runtime) $(out)/libcublas.so
+emulator: $(rewrite) $(runtime) $(out)/libcublas.so $(out)/libcusparse.so
 	@:
 
 # Shared libraries, so that their copies of std::vector and the like are their own. The linker would
@@ -23,6 +23,10 @@ $(runtime): $(call parts_in,$(call sources_in,checks counts threads runtime mpi 
 
 $(out)/libcublas.so: $(call parts_in,$(call sources_in,blas)) | $(runtime)
 	$(shared_library) -L$(out) -lemulator -Wl,-rpath,\$$ORIGIN -lopenblas
+
+# cuSPARSE is in the same library. This linker script lets a program ask for it as on a GPU.
+$(out)/libcusparse.so:
+	@mkdir -p $(@D) && echo 'INPUT(-lcublas)' >$@
 
 # `make emulate`. The source's path comes through the environment, where any character is safe.
 $(out)/programs/%/program: always | emulator

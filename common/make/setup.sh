@@ -63,7 +63,10 @@ for group in "$@"; do
       ;;
     cuda) # Debian's toolkit is too old. CUDA 12 suits more drivers and GPUs than 13.
       have_cuda || need 'the CUDA toolkit, 12 or 13' '' \
-        "cuda-version=12 cuda-nvcc cuda-cudart-static libcublas-dev cuda-cupti-dev cuda-nvtx-dev $conda_compiler"
+        "cuda-version=12 cuda-nvcc cuda-cudart-static libcublas-dev libcusparse-dev cuda-cupti-dev cuda-nvtx-dev $conda_compiler"
+      # A toolkit from an earlier set-up may lack it.
+      [[ ! -x $environment/bin/nvcc ]] || compgen -G "$environment/targets/*/include/cusparse.h" >/dev/null ||
+        need cuSPARSE '' libcusparse-dev
       ;;
     emulator)
       { have_header boost/context/fiber.hpp && have_library boost_context; } ||

@@ -1,6 +1,7 @@
 // The stencil. Its cost is its memory traffic, so a thread takes four columns in one load, and
 // keeps several rows in registers.
 #include "jacobi.hpp"
+#include "kernels/block_sum.hpp"
 
 namespace {
 
@@ -16,17 +17,6 @@ __device__ float average(int col, int cols, float own, float up, float down, flo
 }
 
 __device__ float squared(float value) { return value * value; }
-
-__device__ void add_over_block(float part, double* sum) {
-  __shared__ float parts[threads / 32];
-  for (int other = 1; other < 32; other *= 2) part += __shfl_xor_sync(~0U, part, other);
-  if (threadIdx.x % 32 == 0) parts[threadIdx.x / 32] = part;
-  __syncthreads();
-  if (threadIdx.x != 0) return;
-  double total = 0;
-  for (const float one : parts) total += one;
-  atomicAdd(sum, total);
-}
 
 // `from` and `to` point at the first of the `rows` rows. Asking for only 4 blocks on each
 // multiprocessor leaves the compiler the registers for those loads.
@@ -60,7 +50,7 @@ __global__ void __launch_bounds__(threads, 4)
                 squared(next.w - own.w);
     }
   }
-  add_over_block(change, sum);
+  lab::add_over_block<threads>(change, sum);
 }
 
 }  // namespace

@@ -68,6 +68,8 @@ TEST_CASE("on the emulator, every time says that it is not a GPU's", "[output]")
   expect_lines(run("newton_overlap", "ARGS=1"), {"residual : .*\ntotal : [0-9.]+" + label});
   expect_lines(run("dot"), {"run 5 +[-+][0-9.]{18}e", "GB/s" + label});
   expect_lines(run("pingpong"), {"chunks of 64 KiB" + label, "256 KiB( +[0-9.]+){8}\n"});
+  expect_lines(run("cg"),
+               {"3 ranks" + label, "solve_fused +[0-9]+0 +[0-9.]+( +[0-9.]+e-[0-9]+){2}\n"});
   expect_lines(run("jacobi"), {"us a step" + label});
   expect_lines(run("mpicublas", "NP=3"),
                {"Size= 131072000 Ops" + label, "msec" + label + ", verified"});

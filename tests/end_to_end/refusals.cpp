@@ -42,6 +42,8 @@ TEST_CASE("a bad argument is named once") {
       Refusal{"jacobi", "--latency 1.5 --model", "--model measures one rank on a real GPU"},
       Refusal{"jacobi", "--picture jacobi.cu", "must end in .bmp"},
       Refusal{"jacobi", "--picture nowhere/a.bmp", "There is no folder"},
+      Refusal{"cg", "9 9 2", "Each rank needs a plane"},
+      Refusal{"cg", "100000", "the most is 70 million"},
       Refusal{"mpicublas", "1e3", "not \"1e3\""});
   const Outcome outcome = start(bad.exercise, bad.arguments);
   INFO(outcome.output);

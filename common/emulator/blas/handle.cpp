@@ -52,15 +52,16 @@ void Routine::complain(const std::string& what, const std::string& cause) const 
 
 Region Routine::admit(const Operand& operand, Use use) const {
   if (operand.rows == 0 || operand.cols == 0) return {nullptr, 0, 0};
-  const Region region{operand.data, operand.rows * element_bytes_,
-                      static_cast<std::size_t>(operand.cols), operand.leading * element_bytes_};
+  const std::size_t bytes = element_bytes(operand);
+  const Region region{operand.data, operand.rows * bytes, static_cast<std::size_t>(operand.cols),
+                      operand.leading * bytes};
   const Span hull = region.hull();
   const std::string as = std::string(verb(use)) + ", as " + operand.name + ", ";
   if (operand.data != nullptr && owner_of(hull.start) == nullptr &&
       registered.overlapping(hull) == nullptr) {
     complain(as + describe(hull) + ", which is not device memory",
-             "cuBLAS takes its arrays on the device. So it does its scalars, once the pointer mode "
-             "is CUBLAS_POINTER_MODE_DEVICE.");
+             "cuBLAS and cuSPARSE take their arrays on the device. So they do their scalars, once "
+             "the pointer mode is CUBLAS_POINTER_MODE_DEVICE or CUSPARSE_POINTER_MODE_DEVICE.");
   }
   if (const auto stray = find_stray(hull)) {
     complain(as + stray->what, std::string("cuBLAS reads matrices column by column: check the "
@@ -74,7 +75,7 @@ Region Routine::admit(const Operand& operand, Use use) const {
 void Routine::reads(const Operand& operand) {
   const Region region = admit(operand, Use::read);
   for (std::size_t row = 0; row < region.rows; ++row) {
-    if (const auto value = find_unwritten(region.row(row), element_bytes_))
+    if (const auto value = find_unwritten(region.row(row), element_bytes(operand)))
       report(unwritten_read(describe(*operation_), *value, operation_->place));
   }
 }

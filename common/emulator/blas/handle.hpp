@@ -20,6 +20,7 @@ struct Operand {
   int rows;
   int cols;
   int leading;
+  std::size_t element_bytes = 0;  // if not the routine's
 };
 
 // Lives for the length of a routine, which is one operation in the handle's stream.
@@ -40,6 +41,9 @@ class Routine {
   void writes_result(void* result);
 
  private:
+  std::size_t element_bytes(const Operand& operand) const {
+    return operand.element_bytes > 0 ? operand.element_bytes : element_bytes_;
+  }
   Region admit(const Operand& operand, Use use) const;
   void check_host_scalar(const char* name, const void* scalar, Use use) const;
   [[noreturn]] void complain(const std::string& what, const std::string& cause) const;

@@ -1,0 +1,19 @@
+// Owns what cuBLAS and cuSPARSE need for a solve.
+#pragma once
+
+#include "matrix.hpp"
+
+class OwnedLibraries {
+ public:
+  OwnedLibraries(const System& system, const DeviceMatrix& a, const Vectors& v);
+  OwnedLibraries(const OwnedLibraries&) = delete;
+  OwnedLibraries& operator=(const OwnedLibraries&) = delete;
+  ~OwnedLibraries();
+
+  const Libraries& get() const { return with_; }
+
+ private:
+  lab::Blas blas_;
+  lab::DeviceBuffer<char> buffer_{0};
+  Libraries with_{};
+};

@@ -1,0 +1,3 @@
+cg.ranks := 3
+cg.scaling := strong
+cg.libraries := -lcusparse -lcublas

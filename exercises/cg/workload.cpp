@@ -1,0 +1,186 @@
+#include "workload.hpp"
+
+#include <cmath>
+
+namespace {
+
+using lab::Fault;
+using lab::format;
+
+System system_for(const Problem& problem, lab::Range planes, MPI_Comm comm) {
+  const int rank = lab::rank_in(comm);
+  const int ranks = lab::size_of(comm);
+  return {static_cast<int>(planes.count) * problem.plane(),
+          problem.plane(),
+          comm,
+          ranks,
+          rank > 0 ? rank - 1 : MPI_PROC_NULL,
+          rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL,
+          nullptr};
+}
+
+// The cases go from one iteration to several, and from one rank to several.
+const char* likely_cause(int iterations, int ranks) {
+  if (ranks > 1) {
+    return "One rank gets this right, so a halo is out of date, or a dot product is not added up "
+           "over the ranks.";
+  }
+  if (iterations == 1) {
+    return "The first iteration is wrong. It needs q = A p, alpha = r.r / p.q, and x + alpha p "
+           "with the p that made q.";
+  }
+  return "The first iteration is right, so r or p is wrong after it. They are r - alpha q, and r + "
+         "beta p with beta = the new r.r over the old.";
+}
+
+}  // namespace
+
+const char* name_of(Solver solver) {
+  return solver == Solver::fused ? "solve_fused" : "solve_with_libraries";
+}
+
+Workload::Workload(const Problem& problem, MPI_Comm comm)
+    : problem_(problem),
+      planes_(lab::split(problem.nz, lab::size_of(comm), lab::rank_in(comm))),
+      system_(system_for(problem, planes_, comm)),
+      host_(problem.assemble(planes_)),
+      known_(problem.solution(planes_)),
+      b_(host_.times(known_)),
+      bb_(system_.sum_over_ranks(dot_on_host(b_, b_, b_.size()))),
+      staging_(2 * system_.plane),
+      matrix_(host_),
+      x_(system_.n),
+      r_(system_.n),
+      p_(known_.size()),
+      q_(system_.n) {
+  system_.staging = staging_;
+}
+
+void Workload::check_exchange() {
+  std::vector<double> p = known_;
+  lab::poison(&p[system_.n], 2 * system_.plane);
+  lab::poison(staging_, staging_.size());
+  lab::copy_and_wait(p_, p.data(), p_.bytes());
+  exchange(system_, p_);
+  lab::finish_gpu_work("exchange");
+  p = to_host(p_, p.size());
+  for (const bool is_before : {true, false}) {
+    const int from = is_before ? system_.before : system_.after;
+    const int start = system_.n + (is_before ? 0 : system_.plane);
+    const auto wrong = lab::compare(
+        &p[start], system_.plane, [&](std::size_t i) { return lab::Expected{known_[start + i]}; });
+    if (from == MPI_PROC_NULL || !wrong) continue;
+    lab::fail({Fault::wrong_result,
+               format("Rank %d has a wrong halo from rank %d. ", lab::rank(), from) +
+                   wrong->describe("halo"),
+               "The plane has three legs: down to `leaving`, across to `arriving`, and up to `in`. "
+               "CUDA counts bytes, and MPI doubles."});
+  }
+}
+
+Workload::Solved Workload::run(Solver solver, Goal goal) {
+  const Vectors v{x_, r_, p_, q_};
+  CUDA_CHECK(cudaMemset(x_, 0, x_.bytes()));
+  lab::poison_device(q_, q_.size());
+  lab::poison_device(p_, p_.size());
+  lab::copy_and_wait(r_, b_.data(), r_.bytes());
+  lab::copy_and_wait(p_, r_, r_.bytes());
+  std::vector<Sums> start(goal.most_iterations + 1);
+  start.front().rr = bb_;
+  const lab::DeviceBuffer<Sums> sums = to_device(start);
+  if (solver == Solver::fused) matrix_.sliced();
+  if (solver == Solver::libraries && !libraries_) libraries_.emplace(system_, matrix_, v);
+
+  int iterations = 0;
+  MPI_CHECK(MPI_Barrier(system_.comm));
+  const double seconds = lab::host_seconds([&] {
+    lab::watched(name_of(solver), [&] {
+      iterations = solver == Solver::fused
+                       ? solve_fused(system_, v, goal, matrix_.sliced(), sums)
+                       : solve_with_libraries(system_, v, goal, libraries_->get());
+    });
+    lab::finish_gpu_work(name_of(solver));
+  });
+  return {seconds, iterations};
+}
+
+void Workload::check_iterations(Solver solver, int iterations) {
+  run(solver, {0, iterations});
+  const std::vector<double> x = to_host(x_, system_.n);
+  const std::vector<double> all = solve_on_host(problem_, 0, iterations).x;
+  const double* expected = &all[planes_.first * system_.plane];
+  if (const auto wrong = lab::compare(x.data(), x.size(), [&](std::size_t i) {
+        return lab::Expected{expected[i], 1e-9};
+      }))
+    lab::fail({Fault::wrong_result, wrong->describe("x"), likely_cause(iterations, system_.ranks)});
+}
+
+Goal Workload::converged() const {
+  return {tolerance * tolerance * bb_,
+          100 + 20 * std::max({problem_.nx, problem_.ny, problem_.nz})};
+}
+
+void Workload::check_stopping(Solver solver) {
+  const int made = solve(solver).iterations;
+  const int needed =
+      solve_on_host(problem_, converged().rr, converged().most_iterations).iterations;
+  const int by_rounding = 2;
+  if (made >= std::max(1, needed - by_rounding) &&
+      made <= needed + by_rounding + (solver == Solver::fused ? 9 : 0))
+    return;
+  lab::fail({Fault::wrong_result,
+             format("x is right, but `%s` reports %d iterations where %d are needed.",
+                    name_of(solver), made, needed),
+             "It does not notice in time that it is done: `rr` has to get the new r.r."});
+}
+
+double Workload::true_residual(std::vector<double> x) const {
+  const auto [n, plane, comm, ranks, before, after, staging] = system_;
+  x.resize(known_.size());
+  MPI_CHECK(MPI_Sendrecv(x.data(), plane, MPI_DOUBLE, before, 0, &x[n + plane], plane, MPI_DOUBLE,
+                         after, 0, comm, MPI_STATUS_IGNORE));
+  MPI_CHECK(MPI_Sendrecv(&x[n - plane], plane, MPI_DOUBLE, after, 0, &x[n], plane, MPI_DOUBLE,
+                         before, 0, comm, MPI_STATUS_IGNORE));
+  std::vector<double> r = host_.times(x);
+  for (int i = 0; i < n; ++i) r[i] -= b_[i];
+  return std::sqrt(system_.sum_over_ranks(dot_on_host(r, r, n)) / bb_);
+}
+
+Workload::Solved Workload::solve(Solver solver) {
+  Solved solved = run(solver, converged());
+  const std::vector<double> x = to_host(x_, system_.n);
+  solved.residual = true_residual(x);
+  for (std::size_t i = 0; i < x.size(); ++i)
+    solved.error = std::max(solved.error, std::abs(x[i] - known_[i]));
+  MPI_CHECK(MPI_Allreduce(MPI_IN_PLACE, &solved.error, 1, MPI_DOUBLE, MPI_MAX, system_.comm));
+
+  // A small residual can hide an error that is larger by the matrix's condition number.
+  const auto wrong = lab::compare(x.data(), x.size(), [&](std::size_t i) {
+    return lab::Expected{known_[i], 1e-3};
+  });
+  const std::string after =
+      format("After %s, ", lab::counted(solved.iterations, "iteration").c_str());
+  if (wrong) {
+    lab::fail({Fault::wrong_result, after + "x is not the known solution. " + wrong->describe("x"),
+               std::isnan(wrong->got)
+                   ? "Once r is exactly 0, a plain division gives NaN. Divide with `ratio`."
+                   : "The solver stops too soon, or the r that it keeps is not b - A x."});
+  }
+  if (solved.residual <= 2 * tolerance) return solved;
+  lab::fail({Fault::wrong_result,
+             after + format("the true residual is %.3g of b, and the goal was %g.", solved.residual,
+                            tolerance),
+             "The solver stops too soon, or a value is kept in a float. `goal.rr` is for r.r, with "
+             "no root."});
+}
+
+// Each entry's value and column once. Of the vectors: p and q for the product, r and q in and r
+// out, and x, p and r in and x and p out.
+double Workload::time_copy() const {
+  const double must_move =
+      12.0 * static_cast<double>(matrix_.values.size()) + 10.0 * static_cast<double>(x_.bytes());
+  const lab::DeviceBuffer<double> to(matrix_.values.size());
+  lab::poison_device(to, to.size());
+  return lab::device_copy_seconds(to, matrix_.values, to.bytes(), 20) * must_move /
+         (2.0 * static_cast<double>(to.bytes()));
+}
