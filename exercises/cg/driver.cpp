@@ -87,6 +87,8 @@ void check_solver(Solver solver) {
   for (const Mesh mesh : {Mesh{7, 6, all + 4}, Mesh{1, 1, 1}, Mesh{3, 1, all}})
     check_on(name + " to the tolerance", mesh, all,
              [&](Workload& work) { work.check_stopping(solver); });
+  check_on(name + " with b = 0", {3, 2, all}, all,
+           [&](Workload& work) { work.check_nothing_to_do(solver); });
 }
 
 void check() {

@@ -7,6 +7,9 @@ namespace {
 using lab::Fault;
 using lab::format;
 
+constexpr const char* zero_by_zero =
+    "Once r is exactly 0, a plain division gives NaN. Divide with `ratio`.";
+
 System system_for(const Problem& problem, lab::Range planes, MPI_Comm comm) {
   const int rank = lab::rank_in(comm);
   const int ranks = lab::size_of(comm);
@@ -134,6 +137,16 @@ void Workload::check_stopping(Solver solver) {
              "It does not notice in time that it is done: `rr` has to get the new r.r."});
 }
 
+void Workload::check_nothing_to_do(Solver solver) {
+  b_.assign(b_.size(), 0);
+  bb_ = 0;
+  run(solver, converged());
+  const std::vector<double> x = to_host(x_, system_.n);
+  if (const auto wrong =
+          lab::compare(x.data(), x.size(), [](std::size_t) { return lab::Expected{0}; }))
+    lab::fail({Fault::wrong_result, wrong->describe("x"), zero_by_zero});
+}
+
 double Workload::true_residual(std::vector<double> x) const {
   const auto [n, plane, comm, ranks, before, after, staging] = system_;
   x.resize(known_.size());
@@ -163,7 +176,7 @@ Workload::Solved Workload::solve(Solver solver) {
   if (wrong) {
     lab::fail({Fault::wrong_result, after + "x is not the known solution. " + wrong->describe("x"),
                std::isnan(wrong->got)
-                   ? "Once r is exactly 0, a plain division gives NaN. Divide with `ratio`."
+                   ? zero_by_zero
                    : "The solver stops too soon, or the r that it keeps is not b - A x."});
   }
   if (solved.residual <= 2 * tolerance) return solved;

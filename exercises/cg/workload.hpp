@@ -20,6 +20,9 @@ class Workload {
   void check_iterations(Solver solver, int iterations);
   void check_stopping(Solver solver);
 
+  // Sets b to 0, so that a solver starts at the exact solution.
+  void check_nothing_to_do(Solver solver);
+
   struct Solved {
     double seconds;
     int iterations;
