@@ -70,7 +70,7 @@ void check_on(const std::string& what, Mesh mesh, int most_ranks,
   const lab::Team team(lab::rank() < ranks);
   if (!team.is_member()) return;
   Workload work(problem, team.comm());
-  check_one(work);
+  lab::with_mpi(false, [&] { check_one(work); });
 }
 
 void check_solver(Solver solver) {
@@ -85,8 +85,9 @@ void check_solver(Solver solver) {
   iterate(3, {lab::sized(53, 13), lab::sized(47, 11), lab::sized(31, 9)}, 1);
   iterate(3, {7, 5, 2 * all + 1}, all);
   for (const Mesh mesh : {Mesh{7, 6, all + 4}, Mesh{1, 1, 1}, Mesh{3, 1, all}})
-    check_on(name + " to the tolerance", mesh, all,
-             [&](Workload& work) { work.check_stopping(solver); });
+    check_on(name + " to the tolerance", mesh, all, [&](Workload& work) { work.solve(solver); });
+  check_on(name + " to an early goal", {7, 6, all + 4}, all,
+           [&](Workload& work) { work.check_stopping(solver); });
   check_on(name + " with b = 0", {3, 2, all}, all,
            [&](Workload& work) { work.check_nothing_to_do(solver); });
 }

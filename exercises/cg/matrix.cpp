@@ -8,6 +8,13 @@ std::vector<double> to_host(const double* values, std::size_t n) {
   return host;
 }
 
+const char* cause_of(const lab::Mismatch& wrong, const char* otherwise) {
+  const bool is_close =
+      std::abs(wrong.got - wrong.expected) < 1e-6 * std::max(1.0, std::abs(wrong.expected));
+  return is_close ? "Only the first digits are right: a value is kept in a float somewhere."
+                  : otherwise;
+}
+
 DeviceMatrix::DeviceMatrix(const HostMatrix& host)
     : starts(to_device(host.starts)),
       columns(to_device(host.columns)),
@@ -82,11 +89,13 @@ std::vector<lab::Traffic> check_product(const HostMatrix& host) {
   if (const auto wrong = lab::compare(q.data(), n, [&](std::size_t i) {
         return lab::Expected{expected[i], 1e-11};
       })) {
-    lab::fail({lab::Fault::wrong_result, wrong->describe("q"),
-               wrong->unwritten > 0
-                   ? "No thread stores this row of the product."
-                   : "A row's entries are mixed up. `place` has to give each entry of a slice a "
-                     "place of its own, and a row has as many as its slice is wide."});
+    lab::fail(
+        {lab::Fault::wrong_result, wrong->describe("q"),
+         wrong->unwritten > 0
+             ? "No thread stores this row of the product."
+             : cause_of(*wrong,
+                        "A row's entries are mixed up. `place` has to give each entry of a slice a "
+                        "place of its own, and a row has as many as its slice is wide.")});
   }
   const double pq = to_host(device_pq, 1).front();
   const double expected_pq = dot_on_host(p, expected, n);

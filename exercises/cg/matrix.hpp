@@ -14,6 +14,9 @@ lab::DeviceBuffer<T> to_device(const std::vector<T>& values) {
 
 std::vector<double> to_host(const double* values, std::size_t n);
 
+// `otherwise`, unless the value is off by no more than a float's rounding.
+const char* cause_of(const lab::Mismatch& wrong, const char* otherwise);
+
 struct DeviceMatrix {
   explicit DeviceMatrix(const HostMatrix& host);
 

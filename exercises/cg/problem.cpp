@@ -128,8 +128,8 @@ HostSolution solve_on_host(const Problem& problem, double goal_rr, int most_iter
   std::vector<double> r = a.times(problem.solution(all));
   std::vector<double> p = r;
   const std::size_t n = r.size();
-  HostSolution solved{std::vector<double>(n), 0};
-  for (double rr = dot_on_host(r, r, n); solved.iterations < most_iterations && rr > goal_rr;
+  HostSolution solved{std::vector<double>(n), 0, dot_on_host(r, r, n)};
+  for (double& rr = solved.rr; solved.iterations < most_iterations && rr > goal_rr;
        ++solved.iterations) {
     const std::vector<double> q = a.times(p);
     const double length = rr / dot_on_host(p, q, n);

@@ -33,6 +33,7 @@ struct Problem {
 struct HostSolution {
   std::vector<double> x;
   int iterations;
+  double rr;  // after them
 };
 
 // Conjugate gradients on a whole problem, until r.r is at most `goal_rr`.

@@ -32,8 +32,9 @@ const char* likely_cause(int iterations, int ranks) {
     return "The first iteration is wrong. It needs q = A p, alpha = r.r / p.q, and x + alpha p "
            "with the p that made q.";
   }
-  return "The first iteration is right, so r or p is wrong after it. They are r - alpha q, and r + "
-         "beta p with beta = the new r.r over the old.";
+  return "The first iteration is right, so r, r.r or p is wrong after it. r.r has to be that of "
+         "the new r, with all its terms. The vectors are r - alpha q, and r + beta p with beta = "
+         "the new r.r over the old.";
 }
 
 }  // namespace
@@ -115,7 +116,8 @@ void Workload::check_iterations(Solver solver, int iterations) {
   if (const auto wrong = lab::compare(x.data(), x.size(), [&](std::size_t i) {
         return lab::Expected{expected[i], 1e-9};
       }))
-    lab::fail({Fault::wrong_result, wrong->describe("x"), likely_cause(iterations, system_.ranks)});
+    lab::fail({Fault::wrong_result, wrong->describe("x"),
+               cause_of(*wrong, likely_cause(iterations, system_.ranks))});
 }
 
 Goal Workload::converged() const {
@@ -123,18 +125,19 @@ Goal Workload::converged() const {
           100 + 20 * std::max({problem_.nx, problem_.ny, problem_.nz})};
 }
 
+// The goal is reached just as a solver looks for the first time, so one that sees an older sum is
+// late.
 void Workload::check_stopping(Solver solver) {
-  const int made = solve(solver).iterations;
-  const int needed =
-      solve_on_host(problem_, converged().rr, converged().most_iterations).iterations;
-  const int by_rounding = 2;
-  if (made >= std::max(1, needed - by_rounding) &&
-      made <= needed + by_rounding + (solver == Solver::fused ? 9 : 0))
-    return;
+  const Goal goal{1.001 * solve_on_host(problem_, 0, 10).rr, 30};
+  const int needed = solve_on_host(problem_, goal.rr, goal.most_iterations).iterations;
+  const int made = run(solver, goal).iterations;
+  if (made >= needed && made <= needed + (solver == Solver::fused ? 9 : 0)) return;
   lab::fail({Fault::wrong_result,
-             format("x is right, but `%s` reports %d iterations where %d are needed.",
+             format("`%s` reports %d iterations, and the goal is reached after %d.",
                     name_of(solver), made, needed),
-             "It does not notice in time that it is done: `rr` has to get the new r.r."});
+             made < needed
+                 ? "The solver stops too soon. `goal.rr` is for r.r over all ranks."
+                 : "It does not notice in time that it is done: `rr` has to get the new r.r."});
 }
 
 void Workload::check_nothing_to_do(Solver solver) {
