@@ -66,7 +66,7 @@ for group in "$@"; do
         "cuda-version=12 cuda-nvcc cuda-cudart-static libcublas-dev libcusparse-dev cuda-cupti-dev cuda-nvtx-dev $conda_compiler"
       # A toolkit from an earlier set-up may lack it.
       [[ ! -x $environment/bin/nvcc ]] || compgen -G "$environment/targets/*/include/cusparse.h" >/dev/null ||
-        need cuSPARSE '' libcusparse-dev
+        need cuSPARSE '' 'cuda-version=12 libcusparse-dev'
       ;;
     emulator)
       { have_header boost/context/fiber.hpp && have_library boost_context; } ||

@@ -23,6 +23,14 @@ cuda_libraries := $(patsubst -L%,%,$(filter-out %/stubs,$(filter -L%,$(cuda_path
 cupti := $(wildcard $(dir $(realpath $(call find_program,$(NVCC))))../extras/CUPTI)
 cuda_libraries += $(cupti:%=%/lib64)
 
+# conda's nvcc puts its own folder first on PATH, but only after it has asked for the host compiler's
+# version. The wrapper has to find the same compiler both times.
+ifneq ($(wildcard $(dir $(call find_program,$(NVCC)))../conda-meta),)
+  host_compiler := $(call find_program,$(firstword $(or $(OMPI_CXX),$(shell $(MPICXX) -show 2>/dev/null))))
+  export OMPI_CXX := $(host_compiler)
+  export MPICH_CXX := $(host_compiler)
+endif
+
 cxx := $(NVCC) -ccbin $(call find_program,$(MPICXX)) -forward-unknown-to-host-compiler $(arch_flags)
 
 # Some wrappers add -flto, which breaks nvcc's embedded GPU code and the linker's --wrap.

@@ -123,3 +123,20 @@ TEST_CASE("set-up installs nothing from conda-forge into a path with a space") {
   CHECK_THAT(outcome.output, ContainsSubstring("whose path has \" \" in it"));
   CHECK(!std::filesystem::exists(scratch / "called"));
 }
+
+// The stand-in is laid out as conda's nvcc is, and like it puts another g++ first on PATH.
+TEST_CASE("conda's nvcc leaves the MPI wrapper its own compiler") {
+  NEED_NVCC();
+  if (shell("mpicxx -show | grep '^g++ '").status != 0) SKIP("this MPI does not look for g++");
+  const Checkout checkout;
+  write_file(checkout / "env/conda-meta/history", "");
+  write_file(checkout / "env/bin/g++", "#!/bin/sh\necho another compiler >&2; exit 1\n");
+  write_file(checkout / "env/bin/nvcc",
+             "#!/bin/sh\nPATH=$PWD/env/bin:$PATH exec \"$REAL\" \"$@\"\n");
+  checkout.shell("chmod +x env/bin/*");
+  const Outcome outcome =
+      checkout.make("-f common/make/build.mk BACKEND=gpu NVCC=env/bin/nvcc build/gpu/toolchain",
+                    "REAL=$(command -v \"${NVCC:-nvcc}\")");
+  INFO(outcome.output);
+  CHECK(outcome.status == 0);
+}
