@@ -32,12 +32,16 @@ std::optional<double> share_during(const Events& events, std::initializer_list<K
   return total > 0 ? std::optional(covered / total) : std::nullopt;
 }
 
+bool starts_request(const Event& call) {
+  return call.name.rfind("MPI_I", 0) == 0 && call.name != "MPI_Iprobe";
+}
+
 Events with_open_requests(Events events) {
   Event* opener = nullptr;
   int open = 0;
   for (Event& call : events) {
     if (call.kind != Kind::mpi) continue;
-    if (call.name.rfind("MPI_I", 0) == 0 && call.name != "MPI_Iprobe") {
+    if (starts_request(call)) {
       if (open++ == 0) opener = &call;
     } else if (open > 0) {
       opener->end = call.end;

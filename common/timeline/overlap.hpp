@@ -13,6 +13,9 @@ namespace lab::timeline {
 std::optional<double> share_during(const Events& events, std::initializer_list<Kind> kinds,
                                    Kind cover);
 
+// Whether it is a non-blocking MPI call.
+bool starts_request(const Event& call);
+
 // Makes each non-blocking MPI call last until the waits after it leave no request open, since its
 // message may travel all that time.
 Events with_open_requests(Events events);

@@ -134,7 +134,7 @@ Technique judge_mpi_behind_kernels(const Events& all) {
   double started = HUGE_VAL;  // the latest non-blocking call
   for (const Event& call : events) {
     if (call.kind != Kind::mpi) continue;
-    if (call.name.rfind("MPI_I", 0) == 0 && call.name != "MPI_Iprobe") {
+    if (timeline::starts_request(call)) {
       started = call.start;
       continue;
     }

@@ -12,8 +12,7 @@ struct Technique {
   enum class Status { not_judged, pass, fail } status = Status::not_judged;
   std::string note;         // what was seen, or why it was not judged
   std::string advice = {};  // after a failure
-  bool is_counted =
-      false;  // from the emulator's counts of memory traffic, which hold for a GPU too
+  bool is_counted = false;  // by the emulator, whose counts hold for a GPU too
 };
 
 inline Technique technique_passes(std::string note) {
