@@ -9,7 +9,7 @@
 
 constexpr unsigned threads = 256;
 constexpr std::size_t slots = 3;
-constexpr std::size_t largest_chunk_bytes = 8 << 20;  // pinning memory is slow, so pin little
+constexpr std::size_t largest_chunk_bytes = 16 << 20;  // pinning memory is slow, so pin little
 
 // Solves x in place and adds the squared residuals to *sum. Each warp adds up its own
 // 32 values first, so that few threads compete for *sum.
@@ -29,7 +29,7 @@ __global__ void newton(double* x, std::size_t n, int iterations, double* sum) {
 struct Slot {
   explicit Slot(std::size_t capacity) : pinned(capacity), x(capacity) {}
 
-  lab::PinnedBuffer<double> pinned;
+  lab::RegisteredBuffer<double> pinned;
   lab::DeviceBuffer<double> x;
   lab::Stream stream;
   lab::Range chunk{0, 0};  // the part of the array that is under way, at first none
@@ -57,7 +57,7 @@ void send_off(Slot& slot, lab::Range chunk, const double* guesses, int iteration
 // Takes a slot's chunk out, which frees the slot for the next.
 void collect(Slot& slot, double* roots) {
   // TASK 3: Wait for this slot only, then copy slot.chunk from the pinned buffer to its place in
-  // `roots`. (2 lines)
+  // `roots`. Nothing reads it there soon, so lab::Stores::streaming is faster. (3 lines)
   // BEGIN YOUR CODE
 
   // END YOUR CODE

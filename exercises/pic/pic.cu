@@ -6,15 +6,10 @@ constexpr int threads = 256;
 std::size_t blocks_for(int count) { return lab::groups_for(count, threads); }
 
 __global__ void push_particles(Slab slab, Particles particles, const Field* __restrict__ field) {
-  // TASK 1: Port cpu::push, with a thread for each particle. (7 lines)
+  // TASK 1: Port cpu::push, with a thread for each particle. (6 lines)
   // BEGIN YOUR CODE
 
   // END YOUR CODE
-}
-
-void push(const Slab& slab, const Particles& particles, const Field* field) {
-  push_particles<<<blocks_for(particles.count), threads>>>(slab, particles, field);
-  CUDA_CHECK(cudaGetLastError());
 }
 
 __global__ void add_to_grid(Slab slab, const Particle* particles, int count, int* charge) {
@@ -59,12 +54,15 @@ void shift(const Slab& slab, const Ring& ring, Particles& particles, const Trans
   }
 }
 
-// A block for each tile.
-__global__ void add_by_tiles(Slab slab, Particles particles, int* charge) {
-  __shared__ int sums[Window::size];
+// A block for each tile. __launch_bounds__ keeps the registers few enough for 4 blocks at a time.
+__global__ void __launch_bounds__(threads, 4)
+    add_by_tiles(Slab slab, Particles particles, int* charge) {
+  // Two sums for each node, side by side. Half of a warp's threads add to each.
+  __shared__ int sums[2 * Window::size];
+  [[maybe_unused]] int* const own_sums = sums + threadIdx.x / 8 % 2;
   const Window window(slab, blockIdx.x);
 
-  // TASK 5: Let the block set `sums` to zero, before any thread goes on. (2 lines)
+  // TASK 5: Let the block set all `sums` to zero, before any thread goes on. (2 lines)
   // BEGIN YOUR CODE
 
   // END YOUR CODE
@@ -72,17 +70,19 @@ __global__ void add_by_tiles(Slab slab, Particles particles, int* charge) {
   const int end = particles.tile_starts[blockIdx.x + 1];
   for (int i = particles.tile_starts[blockIdx.x] + threadIdx.x; i < end; i += threads) {
     const Particle p = particles.data[i];
+    if (i + threads < end) prefetch(&particles.data[i + threads]);
     if (p.charge == 0) continue;
-    for_each_node(slab, p, [&](Node node, int share) {
-      // TASK 6: Add the share to `sums`, or to `charge` if the particle has strayed. (5 lines)
-      // BEGIN YOUR CODE
+    [[maybe_unused]] const Window near = window.seen_from(p);
 
-      // END YOUR CODE
-    });
+    // TASK 6: If `near` holds p, add each share to near.at<2>(own_sums, node). If p has strayed,
+    // add its shares to `charge`. (7 lines)
+    // BEGIN YOUR CODE
+
+    // END YOUR CODE
   }
 
-  // TASK 7: Once all threads are done, add the sums to `charge`. Leave out those that are zero,
-  // whose nodes may lie outside the slab. (4 lines)
+  // TASK 7: Once all threads are done, add each node's two sums to `charge`. Leave out a total of
+  // zero, whose node may lie outside the slab. (5 lines)
   // BEGIN YOUR CODE
 
   // END YOUR CODE
@@ -93,4 +93,39 @@ void deposit_tiled(const Slab& slab, const Particles& particles, int* charge) {
   CUDA_CHECK(cudaGetLastError());
   const int arrived = particles.count - particles.sorted;
   if (arrived > 0) deposit_plain(slab, {particles.data + particles.sorted, arrived, 0, {}}, charge);
+}
+
+// The push has the same tiles, and reads the field from a window. It needs more registers.
+__global__ void __launch_bounds__(threads, 3)
+    push_by_tiles(Slab slab, Particles particles, const Field* __restrict__ field) {
+  __shared__ Field nearby[Window::size];
+  const Window window(slab, blockIdx.x);
+
+  // TASK 8: Let the block copy the field at each of the window's nodes to `nearby`, before any
+  // thread goes on. Leave out the nodes that the slab does not have. (6 lines)
+  // BEGIN YOUR CODE
+
+  // END YOUR CODE
+
+  const int end = particles.tile_starts[blockIdx.x + 1];
+  for (int i = particles.tile_starts[blockIdx.x] + threadIdx.x; i < end; i += threads) {
+    const Particle p = particles.data[i];
+    if (i + threads < end) prefetch(&particles.data[i + threads]);
+    if (p.charge == 0) continue;
+    const Window near = window.seen_from(p);
+    const auto from_window = [&](Node at) { return near.at(nearby, at); };
+    const auto from_grid = [&](Node at) { return field[slab.index(at)]; };
+    const Field pull = near.holds(p) ? force_on(slab, p, from_window, threadIdx.x)
+                                     : force_on(slab, p, from_grid, threadIdx.x);
+    store_motion(particles.data[i], advanced(slab, p, pull));
+  }
+}
+
+void push(const Slab& slab, const Particles& particles, const Field* field) {
+  if (particles.sorted > 0) push_by_tiles<<<count_tiles(slab), threads>>>(slab, particles, field);
+  CUDA_CHECK(cudaGetLastError());
+  const Particles rest{
+      particles.data + particles.sorted, particles.count - particles.sorted, 0, {}};
+  if (rest.count > 0) push_particles<<<blocks_for(rest.count), threads>>>(slab, rest, field);
+  CUDA_CHECK(cudaGetLastError());
 }

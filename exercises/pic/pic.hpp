@@ -32,7 +32,7 @@ struct Transit {
   __host__ __device__ Particle* leaving(Way way) const { return lists + way * room; }
 };
 
-// Moves each particle by one step, in the field.
+// Moves each particle by one step, in the field. With --plain, `sorted` is always 0.
 void push(const Slab& slab, const Particles& particles, const Field* field);
 
 // Both add the particles' charge to a grid. The second relies on the sort for its speed.

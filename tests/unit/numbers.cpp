@@ -48,12 +48,14 @@ TEST_CASE("seeded values stay in range and differ between seeds, forks and eleme
 
 TEST_CASE("parallel_copy copies exactly its bytes") {
   const std::size_t n = GENERATE(0, 1, 65536, 65537, 1000003);
+  const lab::Stores stores = GENERATE(lab::Stores::cached, lab::Stores::streaming);
   std::vector<int> source(n + 1);
   std::iota(source.begin(), source.end(), 1);
-  for (int round = 0; round < 20; ++round) {
-    std::vector<int> copy(n + 1);
-    lab::parallel_copy(copy.data(), source.data(), n * sizeof(int));
-    REQUIRE(std::equal(copy.begin(), copy.end() - 1, source.begin()));
+  for (int offset = 1; offset < 20; ++offset) {
+    std::vector<int> copy(offset + n + 1);
+    lab::parallel_copy(&copy[offset], source.data(), n * sizeof(int), stores);
+    REQUIRE(std::equal(copy.begin() + offset, copy.end() - 1, source.begin()));
+    REQUIRE(copy[offset - 1] == 0);
     REQUIRE(copy.back() == 0);
   }
 }

@@ -8,9 +8,9 @@
 
 namespace lab {
 
-enum class Memory { device, pinned };
+enum class Memory { device, pinned, registered };
 
-// cudaMalloc or cudaMallocHost, reported at `where`. Null for no elements.
+// cudaMalloc, cudaMallocHost or cudaHostRegister, reported at `where`. Null for no elements.
 void* allocate(Memory memory, std::size_t count, std::size_t element_bytes, Location where);
 void deallocate(Memory memory, void* data);
 
@@ -36,5 +36,10 @@ using DeviceBuffer = Buffer<T, Memory::device>;
 
 template <class T>
 using PinnedBuffer = Buffer<T, Memory::pinned>;
+
+// Pinned too, but sooner if it is large: all host threads fetch its pages, huge ones where Linux
+// has them, and then cudaHostRegister pins them.
+template <class T>
+using RegisteredBuffer = Buffer<T, Memory::registered>;
 
 }  // namespace lab

@@ -1,11 +1,15 @@
 #include "threads/parallel.hpp"
 
 #include <sched.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <mutex>
@@ -75,6 +79,26 @@ class Pool {
   std::atomic<std::size_t> posts_{0};
 };
 
+// Streams whole lines of the cache. memcpy does the rest, before and after them.
+void stream(char* to, const char* from, std::size_t bytes) {
+  std::size_t done = 0;
+#ifdef __SSE2__
+  constexpr std::size_t line = 64;
+  constexpr std::size_t ahead = 4096;  // the CPU's own prefetching stops at the end of a page
+  done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line);
+  std::memcpy(to, from, done);
+  for (; bytes - done >= line; done += line) {
+    _mm_prefetch(from + std::min(done + ahead, bytes), _MM_HINT_T1);
+    for (std::size_t at = done; at < done + line; at += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
+    }
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(to + done, from + done, bytes - done);
+}
+
 }  // namespace
 
 int host_threads() {
@@ -96,13 +120,15 @@ void parallel_for(std::size_t n, std::size_t grain, const std::function<void(Ran
   pool.run(loop);
 }
 
-void parallel_copy(void* destination, const void* source, std::size_t bytes) {
+void parallel_copy(void* destination, const void* source, std::size_t bytes, Stores stores) {
   const timeline::Ticket range = timeline::start_range("lab::parallel_copy");
-  // On the emulator in one piece, so that a finding has the caller's line.
+  // On the emulator by one memcpy, so that a finding has the caller's line.
   const auto piece_bytes = sized<std::size_t>(128 << 10, bytes);
   parallel_for(bytes, piece_bytes, [&](Range piece) {
-    std::memcpy(static_cast<char*>(destination) + piece.first,
-                static_cast<const char*>(source) + piece.first, piece.count);
+    char* const to = static_cast<char*>(destination) + piece.first;
+    const char* const from = static_cast<const char*>(source) + piece.first;
+    if (stores == Stores::streaming && !emulated()) return stream(to, from, piece.count);
+    std::memcpy(to, from, piece.count);
   });
   note_host_copy(bytes);
   timeline::end_range(range);

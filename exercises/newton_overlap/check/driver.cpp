@@ -143,7 +143,7 @@ void bench() {
           counted(lab::host_threads(), "host thread"),
       5, {"ring", [&] { return work.ring(); }},
       {{"plain copy, solve, copy", [&] { return work.plain(); }, lab::speed_at_least(3)},
-       {"bare two-way copy", std::cref(bare)},
+       {"bare two-way copy", std::cref(bare), lab::speed_at_least(0.65)},
        {"two copies on the host", [&] { return work.two_host_copies(); }}});
 }
 

@@ -122,10 +122,10 @@ void require_alike(const std::vector<Particle>& got, const std::vector<Particle>
   }
 }
 
-template <Order order>
+template <Order order, bool tiled = false>
 void check_push(const Size& size, MPI_Comm comm) {
   const auto pushed = [&](Side side) {
-    Simulation plasma(size, comm, {Side::cpu, side, Side::cpu});
+    Simulation plasma(size, comm, {Side::cpu, side, Side::cpu, tiled});
     prepare(plasma, order);
     Field* const field = plasma.field();
     const lab::Random random = lab::case_random().fork(lab::rank());
@@ -137,8 +137,10 @@ void check_push(const Size& size, MPI_Comm comm) {
   };
   require_alike(
       pushed(Side::gpu), pushed(Side::cpu), size, 2,
-      "The force has to start at zero, and add up each node's field times its share. Or what "
-      "`advanced` returns is not stored.");
+      tiled ? "The push without tiles is right. With tiles, the window has to hold the field of "
+              "each of its nodes before any thread reads it."
+            : "The force has to add up each node's field times its share. Or what `advanced` "
+              "returns is not stored.");
 }
 
 // Two steps without a field, so that the second meets the holes and the arrivals of the first.
@@ -249,7 +251,9 @@ void check() {
   on_ranks("`shift` with empty lists", always_exchange, all, check_shift<true>);
   check_deposit(true, Order::sorted, " after a sort");
   check_deposit(true, Order::disturbed, " with strays and holes");
-  lab::needs_tasks(1, 7);
+  lab::needs_tasks(8, 8);
+  on_ranks("`push` by tiles, with strays and holes", "", 2, check_push<Order::disturbed, true>);
+  lab::needs_tasks(1, 8);
   on_ranks("whole steps", "", all, check_run);
   lab::needs_ranks(3, all == 1 ? "With one, no particle leaves."
                                : "With two, both neighbours are the same rank.");

@@ -62,6 +62,7 @@ void need_tasks_of(const Plan& plan) {
   if (plan.deposit == Side::gpu) tasks.push_back(2);
   if (plan.shift == Side::gpu && lab::rank_count() > 1) tasks.insert(tasks.end(), {3, 4});
   if (plan.deposit == Side::gpu && plan.tiled) tasks.push_back(7);
+  if (plan.push == Side::gpu && plan.tiled) tasks.push_back(8);
   if (tasks.empty()) tasks.push_back(0);
   lab::needs_tasks(tasks.front(), tasks.back());
 }
@@ -146,7 +147,7 @@ constexpr const char* usage =
     "emulator\n"
     "  PER_CELL      particles in a cell: 20, or 96 for less noise\n"
     "  --cpu PHASES  leave these on the CPU: all, or some of deposit,push,shift\n"
-    "  --plain       deposit with plain atomics, and sort only when holes fill the array\n"
+    "  --plain       deposit and push without tiles, and sort only when holes fill the array\n"
     "  --steps N     timed steps, after one that is not (10, or 3 on the emulator)\n"
     "  --planes N    round the torus (8, or one for each rank)";
 

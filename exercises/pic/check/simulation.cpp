@@ -116,7 +116,9 @@ void Simulation::solve() {
 
 void Simulation::push() {
   run(pushing, "push", [&] {
-    (plan.push == Side::cpu ? cpu::push : ::push)(slab, particles(plan.push), field_.on(plan.push));
+    Particles own = particles(plan.push);
+    if (!plan.tiled) own.sorted = 0;
+    (plan.push == Side::cpu ? cpu::push : ::push)(slab, own, field_.on(plan.push));
   });
 }
 

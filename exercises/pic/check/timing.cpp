@@ -83,5 +83,5 @@ void bench() {
   lab::print_bench_row(step, {format("OpenMP, %d threads", omp_get_max_threads()), t[2]},
                        lab::speed_at_least(20));
   lab::print_bench_row(step, {"plain, unsorted", t[1]});
-  lab::print_bench_row(step, {"device copy of its bytes", t[3]});
+  lab::print_bench_row(step, {"device copy of its bytes", t[3]}, lab::speed_at_least(0.5));
 }

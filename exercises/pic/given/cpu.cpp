@@ -41,9 +41,17 @@ struct Cores {
   const Ring& ring;
 
   template <class Work>
-  void for_each(int n, Work work) const {
-#pragma omp parallel for
-    for (int i = 0; i < n; ++i) work(i);
+  void for_each(const Slab& slab, Work work) const {
+#pragma omp parallel for collapse(2)
+    for (int z = 0; z < slab.planes; ++z) {
+      for (int y = 0; y < slab.ny; ++y) {
+        for (int x = 0; x < slab.nx; ++x) work(Node{x, y, z});
+      }
+    }
+  }
+
+  void sweep(const Slab& slab, const Equation& equation, float* phi, float* next) const {
+    sweep_in_turn(*this, slab, equation, phi, next);
   }
 
   void pass(const void* out, Way way, void* in, std::size_t bytes) const {
@@ -73,7 +81,8 @@ void deposit(const Slab& slab, const Particles& particles, int* charge) {
     for (int i = 0; i < particles.count; ++i) {
       const Particle p = particles.data[i];
       if (p.charge == 0) continue;
-      for_each_node(slab, p, [&](Node node, int share) { own[slab.index(node)] += share; });
+      for_each_node(
+          slab, p, [&](Node node, int share) { own[slab.index(node)] += share; }, 0);
     }
     for (int at = 0; at < slab.nodes(); ++at) {
       if (own[at] == 0) continue;
@@ -92,9 +101,7 @@ void push(const Slab& slab, const Particles& particles, const Field* field) {
   for (int i = 0; i < particles.count; ++i) {
     const Particle p = particles.data[i];
     if (p.charge == 0) continue;
-    Field force{};
-    for_each_node(slab, p,
-                  [&](Node node, int share) { force.add(field[slab.index(node)], share); });
+    const Field force = force_on(slab, p, [&](Node node) { return field[slab.index(node)]; });
     particles.data[i] = advanced(slab, p, force);
   }
 }

@@ -1,4 +1,4 @@
-// One particle and the grid round it. The CPU version and your kernels share this code.
+// One particle, and one rank's grid. The CPU version and your kernels share this code.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -47,9 +47,15 @@ struct Slab {
   __host__ __device__ int plane() const { return nx * ny; }
   __host__ __device__ int nodes() const { return plane() * (planes + 1); }
 
-  // A plane is periodic in x and y.
+  // Says whether the grids have this node's plane. A single rank has the whole torus.
+  __host__ __device__ bool has(Node node) const {
+    return planes == all_planes || (node.z >= 0 && node.z <= planes);
+  }
+
+  // A plane is periodic in x and y. The whole torus is periodic in z too.
   __host__ __device__ int index(Node node) const {
-    return (node.z * ny + wrapped(node.y, ny)) * nx + wrapped(node.x, nx);
+    const int z = planes == all_planes ? wrapped(node.z, planes) : node.z;
+    return (z * ny + wrapped(node.y, ny)) * nx + wrapped(node.x, nx);
   }
 
   __host__ __device__ Way way_of(const Particle& p) const {
@@ -58,44 +64,6 @@ struct Slab {
     return p.speed < 0 ? down : up;
   }
 };
-
-// A coordinate as the node below it, and the way on to the next in 4096ths.
-struct Between {
-  __host__ __device__ explicit Between(float at) : fixed(static_cast<int>(at * 4096)) {}
-
-  __host__ __device__ int node(int which) const { return (fixed >> 12) + which; }
-
-  // The nearer node gets more, and the two shares add up to `whole`.
-  __host__ __device__ int share(int which, int whole) const {
-    const int upper = whole * (fixed & 4095) >> 12;
-    return which == 1 ? upper : whole - upper;
-  }
-
-  int fixed;
-};
-
-// The gyro-average. Calls `visit(Node node, int share)` 32 times: for four points of the ring, and
-// the four nodes round each on the two nearest planes. The shares add up to the particle's charge.
-// It must not be given a hole.
-template <class Visit>
-__host__ __device__ void for_each_node(const Slab& slab, const Particle& p, Visit visit) {
-  const Between z(p.z);
-  const auto spread = [&](Between x, Between y, int charge) {
-    for (int k = 0; k < 2; ++k) {
-      for (int j = 0; j < 2; ++j) {
-        for (int i = 0; i < 2; ++i) {
-          visit(Node{x.node(i), y.node(j), z.node(k) - slab.first},
-                x.share(i, y.share(j, z.share(k, charge))));
-        }
-      }
-    }
-  };
-  const int quarter = p.charge >> 2;
-  spread(Between(p.x - p.radius), Between(p.y), quarter);
-  spread(Between(p.x + p.radius), Between(p.y), quarter);
-  spread(Between(p.x), Between(p.y - p.radius), quarter);
-  spread(Between(p.x), Between(p.y + p.radius), p.charge - 3 * quarter);
-}
 
 // The electric field at a node. It is padded to 16 bytes, which a GPU loads at once.
 struct alignas(16) Field {
@@ -107,12 +75,14 @@ struct alignas(16) Field {
     y += weight * e.y;
     z += weight * e.z;
   }
+
+  __host__ __device__ Field operator+(Field e) const { return {x + e.x, y + e.y, z + e.z, 0}; }
 };
 
-// The particle one step later. `force` is the field at each of its nodes, times the share there.
+// The particle one step later. `force` is what force_on returns.
 __host__ __device__ inline Particle advanced(const Slab& slab, Particle p, Field force) {
   const float per_charge = 1 / static_cast<float>(p.charge);
-  const float across = p.x / static_cast<float>(slab.nx);
+  const float across = p.x * (1 / static_cast<float>(slab.nx));
   const float twist = 8 * across * (1 - across);  // of the field line, in cells a plane
   p.speed += thermal_speed * thermal_speed * force.z * per_charge;
   p.speed = fminf(fmaxf(p.speed, -fastest), fastest);
@@ -120,4 +90,12 @@ __host__ __device__ inline Particle advanced(const Slab& slab, Particle p, Field
   p.y = wrapped(p.y + (twist * p.speed - drift_per_field * force.x * per_charge), slab.ny);
   p.z = wrapped(p.z + p.speed, slab.all_planes);
   return p;
+}
+
+// Stores the 16 bytes that `advanced` changes, which is half of a particle.
+__host__ __device__ inline void store_motion(Particle& to, const Particle& from) {
+  to.x = from.x;
+  to.y = from.y;
+  to.z = from.z;
+  to.speed = from.speed;
 }

@@ -1,5 +1,8 @@
 // pic's given physics, which its checks take as the truth.
+#include <array>
 #include <cstring>
+#include <map>
+#include <set>
 #include <vector>
 
 #include "base/numbers/random.hpp"
@@ -24,10 +27,17 @@ Particle random_particle(int number) {
           0};
 }
 
+Node node_at(const Slab& part, int index) {
+  return {index % part.nx, index / part.nx % part.ny, index / part.plane()};
+}
+
 struct OneCore {
   template <class Work>
-  static void for_each(int n, Work work) {
-    for (int i = 0; i < n; ++i) work(i);
+  static void for_each(const Slab& part, Work work) {
+    for (int i = 0; i < part.plane() * part.planes; ++i) work(node_at(part, i));
+  }
+  void sweep(const Slab& part, const Equation& equation, float* phi, float* next) const {
+    sweep_in_turn(*this, part, equation, phi, next);
   }
   static void pass(const void* out, Way /*way*/, void* in, std::size_t bytes) {
     std::memcpy(in, out, bytes);
@@ -61,11 +71,75 @@ TEST_CASE("a freshly sorted particle lies in its tile's window") {
   for (int number = 0; number < 300; ++number) {
     const Particle p = random_particle(number);
     const Window window(slab, bin_of(slab, p) / tile_bins);
+    REQUIRE(window.holds(p));
+    std::vector<int> pairs(2 * Window::size);
     for_each_node(slab, p, [&](Node node, int /*share*/) {
       REQUIRE(window.holds(node));
       REQUIRE(slab.index(window.node(window.index(node))) == slab.index(node));
+      REQUIRE(&window.at<2>(pairs.data(), node) - pairs.data() == 2 * window.index(node));
     });
   }
+}
+
+TEST_CASE("any window that holds a particle holds its nodes, also across a periodic edge") {
+  const Slab part = GENERATE(slab, Slab{48, 32, 5, 0, 5}, Slab{16, 16, 1, 0, 1});
+  int across_an_edge = 0;
+  for (int number = 0; number < 100; ++number) {
+    Particle p = random_particle(number);
+    p.x = std::fmod(p.x, static_cast<float>(part.nx));
+    p.y = std::fmod(p.y, static_cast<float>(part.ny));
+    p.z = std::fmod(p.z, static_cast<float>(part.all_planes));
+    for (int tile = 0; tile < count_tiles(part); ++tile) {
+      const Window window(part, tile);
+      const Window near = window.seen_from(p);
+      if (!near.holds(p)) continue;
+      across_an_edge += window.holds(p) ? 0 : 1;
+      for_each_node(part, p, [&](Node node, int /*share*/) {
+        REQUIRE(near.holds(node));
+        const Node stored = window.node(near.index(node));
+        REQUIRE((part.has(stored) && part.index(stored) == part.index(node)));
+      });
+    }
+  }
+  CHECK((across_an_edge > 0) == (count_tiles(part) > 1));
+}
+
+TEST_CASE("the thread changes neither a node's share nor a bit of the force") {
+  const auto field_at = [](Node node) {
+    const lab::Random random = lab::Random(9).fork(slab.index(node));
+    const auto part = [&](int axis) { return static_cast<float>(random.uniform(axis, -1, 1)); };
+    return Field{part(0), part(1), part(2), 0};
+  };
+  for (int number = 0; number < 100; ++number) {
+    Particle p = random_particle(number);
+    if (number % 2 == 0) p.x = std::floor(p.x) + 0.5F;  // so that shares tie
+    const auto shares_for = [&](unsigned thread) {
+      std::map<int, int> shares;
+      for_each_node(
+          slab, p, [&](Node node, int share) { shares[slab.index(node)] += share; }, thread);
+      return shares;
+    };
+    const Field first = force_on(slab, p, field_at, 0);
+    for (unsigned thread = 1; thread < 8; ++thread) {
+      REQUIRE(shares_for(thread) == shares_for(0));
+      const Field force = force_on(slab, p, field_at, thread);
+      REQUIRE((force.x == first.x && force.y == first.y && force.z == first.z));
+    }
+  }
+}
+
+TEST_CASE("eight threads in a row never meet in a bank of the window") {
+  const Window window(slab, 7);
+  std::array<std::set<int>, 32> banks;
+  for (int number = 0, thread = 0; thread < 8; ++number) {
+    const Particle p = random_particle(number);
+    if (!window.holds(p)) continue;
+    int visit = 0;
+    for_each_node(
+        slab, p, [&](Node node, int /*share*/) { banks[visit++].insert(window.index(node) % 8); },
+        40 + thread++);
+  }
+  for (const std::set<int>& used : banks) CHECK(used.size() == 8);
 }
 
 TEST_CASE("a wave of charge gives the field of its equation") {
