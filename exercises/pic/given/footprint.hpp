@@ -43,7 +43,8 @@ class Between {
 // Four points of the ring, each with the 8 corners of its cell. The particle must not be a hole.
 class Footprint {
  public:
-  __host__ __device__ Footprint(const Slab& slab, const Particle& p, int first_colour)
+  __host__ __device__ __forceinline__ Footprint(const Slab& slab, const Particle& p,
+                                                int first_colour)
       : x_{{p.x - p.radius, first_colour & 1},
            {p.x, first_colour & 1},
            {p.x + p.radius, first_colour & 1}},
@@ -107,14 +108,15 @@ class Footprint {
 // `thread` changes only the order. Give it threadIdx.x, and at any moment 8 threads in a row visit
 // 8 different colours, which a Window keeps in different banks of shared memory.
 template <class Visit>
-__host__ __device__ void for_each_node(const Slab& slab, const Particle& p, Visit visit,
-                                       unsigned thread) {
+__host__ __device__ __forceinline__ void for_each_node(const Slab& slab, const Particle& p,
+                                                       Visit visit, unsigned thread) {
   Footprint(slab, p, static_cast<int>(thread % 8)).in_turns<0, 8>(visit);
 }
 
 // The same, from the first corner of the particle's own cell on.
 template <class Visit>
-__host__ __device__ void for_each_node(const Slab& slab, const Particle& p, Visit visit) {
+__host__ __device__ __forceinline__ void for_each_node(const Slab& slab, const Particle& p,
+                                                       Visit visit) {
   const auto odd = [](float at) { return static_cast<unsigned>(at) % 2; };
   for_each_node(slab, p, visit, odd(p.x) + 2 * odd(p.y) + 4 * odd(p.z));
 }
@@ -122,7 +124,7 @@ __host__ __device__ void for_each_node(const Slab& slab, const Particle& p, Visi
 // The sum of `field_at(Node node)` times the share there, over the same 32 nodes. `thread` is as
 // above, and changes no bit of the result.
 template <class FieldAt>
-__host__ __device__ Field force_on(const Slab& slab, const Particle& p, FieldAt field_at,
-                                   unsigned thread = 0) {
+__host__ __device__ __forceinline__ Field force_on(const Slab& slab, const Particle& p,
+                                                   FieldAt field_at, unsigned thread = 0) {
   return Footprint(slab, p, static_cast<int>(thread % 8)).force<0, 8>(field_at);
 }
