@@ -133,3 +133,23 @@ TEST_CASE("conda's nvcc leaves the MPI wrapper its own compiler") {
   INFO(outcome.output);
   CHECK(outcome.status == 0);
 }
+
+TEST_CASE("make -j compiles several files at once") {
+  const Checkout checkout;
+  write_file(checkout / "mpicxx", R"sh(#!/bin/sh
+    case $* in *hello/check/driver.cpp.o*|*runtime/helpers/parallel.cpp.o*)
+      case $* in *' -c '*) touch "busy.$$"
+        for try in $(seq 100); do [ "$(ls busy.* | wc -l)" = 1 ] || { touch met; break; }; sleep 0.1; done
+        [ -e met ] || rm "busy.$$"
+      esac
+    esac
+    exec "$REAL" "$@")sh");
+  checkout.shell(
+      "chmod +x mpicxx; cd build/emulator; "
+      "rm exercises/hello/check/driver.cpp.o common/runtime/helpers/parallel.cpp.o");
+  const Outcome outcome = checkout.make("-j3 EX=hello SOLUTION=1 BACKEND=emulator CACHE=",
+                                        "REAL=$(command -v mpicxx) PATH=$PWD:$PATH");
+  INFO(outcome.output);
+  CHECK(outcome.status == 0);
+  CHECK(checkout.shell("test -e met").status == 0);
+}

@@ -77,9 +77,10 @@ note_errors() {
 
 build_programs() {
   [[ -z $lacks_compilers ]] || ! is_ready "$backend" "${folders[@]}" || return 0
-  local said status=0
+  local said output status=0
   said=$(mktemp)
-  { build "$backend" 2>&1 >&3 | tee "$said" >&2; } 3>&1 || status=$?
+  # Not 3 or 4, through which `make -j` hands out its jobs.
+  { build "$backend" 2>&1 >&"$output" | tee "$said" >&2; } {output}>&1 || status=$?
   note_errors $status "$said"
   rm -f -- "$said"
   ((status != 0)) || return 0
