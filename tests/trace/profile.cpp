@@ -90,7 +90,7 @@ TEST_CASE("TAU gets the select file, and its summary leaves out the helper threa
 
 TEST_CASE("a trace and a profile fail when the answer does", "[profile][trace]") {
   const Checkout tree;
-  for (const std::string name : {"memcopy3", "pic"}) {
+  for (const std::string name : {"memcopy3", "pic ARGS=--plain"}) {
     const Outcome trace = tree.make("trace BACKEND=emulator EX=" + name);
     CHECK(trace.status != 0);
     CHECK_THAT(trace.output,

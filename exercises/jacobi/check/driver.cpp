@@ -124,6 +124,7 @@ lab::Speed speed(MPI_Comm comm) {
 
 void bench_all() {
   reserve(bench_sizes[0]);
+  constexpr double goals[] = {0.88, 0.9, 0};  // for each size
   for (const Size& size : bench_sizes) {
     Workload work(begin("the timed runs", size.rows, size.cols, 1, false), MPI_COMM_WORLD,
                   by_mpi(false));
@@ -133,7 +134,7 @@ void bench_all() {
           {each_step(work, in_turn(), size.steps),
            each_step(work, halos_hidden(), size.steps),
            {"device copy", [&] { return work.time_copy(size.steps); },
-            lab::speed_at_least(&size == bench_sizes ? 0.88 : 0)}});
+            lab::speed_at_least(goals[&size - bench_sizes])}});
   }
 }
 

@@ -16,11 +16,21 @@ __device__ int bin_at(const Slab& slab, const Particles& particles, int i) {
   return p.charge == 0 ? nowhere : bin_of(slab, p);
 }
 
+// The lanes of this warp that have the same bin. A GPU before generation 7 cannot tell, so there
+// each lane counts alone.
+__device__ unsigned lanes_with([[maybe_unused]] int bin) {
+#if __CUDA_ARCH__ >= 700
+  return __match_any_sync(all_lanes, bin);
+#else
+  return 1U << threadIdx.x % warp;
+#endif
+}
+
 // The whole warp calls it. It gives each thread the next free place of its bin. Neighbours often
 // have the same bin, and then one atomic serves them all.
 __device__ int take_place(int* bins, int bin) {
   const int lane = threadIdx.x % warp;
-  const unsigned alike = __match_any_sync(all_lanes, bin);
+  const unsigned alike = lanes_with(bin);
   const int leader = __ffs(alike) - 1;
   const int first = lane == leader && bin != nowhere ? atomicAdd(&bins[bin], __popc(alike)) : 0;
   return __shfl_sync(all_lanes, first, leader) + __popc(alike & ((1U << lane) - 1));
@@ -28,7 +38,7 @@ __device__ int take_place(int* bins, int bin) {
 
 __global__ void sort_count(Slab slab, Particles particles, int* bins) {
   const int bin = bin_at(slab, particles, blockIdx.x * blockDim.x + threadIdx.x);
-  const unsigned alike = __match_any_sync(all_lanes, bin);
+  const unsigned alike = lanes_with(bin);
   const bool leads = __ffs(alike) - 1 == static_cast<int>(threadIdx.x % warp);
   if (leads && bin != nowhere) atomicAdd(&bins[bin], __popc(alike));
 }

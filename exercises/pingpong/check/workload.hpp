@@ -115,6 +115,16 @@ class Workload {
     return seconds;
   }
 
+  // Such a chunk looks as if it was never written, also when its slot was sent too early.
+  bool lacks_a_chunk(const double* arrived, std::size_t from) const {
+    const int chunks = link_.chunks_for(n_);
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+      const auto [first, count] = lab::split(n_, chunks, chunk);
+      if (first == from) return std::all_of(arrived + from, arrived + from + count, lab::is_poison);
+    }
+    return false;
+  }
+
   void judge(const double* arrived) const {
     const auto wrong = lab::compare(arrived, n_, message_.data());
     if (!wrong) return;
@@ -126,7 +136,7 @@ class Workload {
           "That value belongs to element %zu. A chunk has the wrong offset, or a slot is sent or "
           "refilled before its copy is complete.",
           source);
-    } else if (wrong->unwritten == wrong->n || cause.empty()) {
+    } else if (lacks_a_chunk(arrived, wrong->first) || cause.empty()) {
       cause =
           "A copy or a message is missing, or MPI got a buffer while the stream still had work on "
           "it. MPI knows nothing of streams.";
