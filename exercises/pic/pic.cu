@@ -57,7 +57,7 @@ void shift(const Slab& slab, const Ring& ring, Particles& particles, const Trans
 // A block for each tile. __launch_bounds__ keeps the registers few enough for 4 blocks at a time.
 __global__ void __launch_bounds__(threads, 4)
     add_by_tiles(Slab slab, Particles particles, int* charge) {
-  // Two sums for each node, side by side. Half of a warp's threads add to each.
+  // Two sums for each node, side by side. Groups of 8 threads use them in turn.
   __shared__ int sums[2 * Window::size];
   [[maybe_unused]] int* const own_sums = sums + threadIdx.x / 8 % 2;
   const Window window(slab, blockIdx.x);
@@ -74,15 +74,15 @@ __global__ void __launch_bounds__(threads, 4)
     if (p.charge == 0) continue;
     [[maybe_unused]] const Window near = window.seen_from(p);
 
-    // TASK 6: If `near` holds p, add each share to near.at<2>(own_sums, node). If p has strayed,
-    // add its shares to `charge`. (7 lines)
+    // TASK 6: If `near` holds p, add each share to near.at<2>(own_sums, node), in the order for
+    // threadIdx.x. If p has strayed, add its shares to `charge`. (7 lines)
     // BEGIN YOUR CODE
 
     // END YOUR CODE
   }
 
-  // TASK 7: Once all threads are done, add each node's two sums to `charge`. Leave out a total of
-  // zero, whose node may lie outside the slab. (5 lines)
+  // TASK 7: Once all threads are done, add each node's two sums to `charge`. Skip a node whose
+  // total is 0, since some of those lie outside the slab. (5 lines)
   // BEGIN YOUR CODE
 
   // END YOUR CODE

@@ -15,6 +15,11 @@ constexpr const char* skip_holes =
     "This case adds holes. Their z lies outside the slab, so a kernel has to skip them.";
 constexpr const char* guard_the_end =
     "The last block has threads with no particle. They have to return at once.";
+constexpr const char* two_sums =
+    "Node `k` of the window has the sums `sums[2 * k]` and `sums[2 * k + 1]`. Clear both, add "
+    "through `at<2>`, and read both from `sums`.";
+constexpr const char* fill_the_window =
+    "A thread that returns early leaves its other elements of `nearby` unfilled.";
 constexpr const char* always_exchange =
     "In `shift`, every rank takes part in both exchanges, also with an empty list.";
 
@@ -53,18 +58,21 @@ void prepare(Simulation& plasma, Order order) {
   if (order == Order::disturbed) disturb(plasma);
 }
 
-const char* cause_of_wrong_charge(Order order, bool tiled, std::int64_t got,
+std::string cause_of_wrong_charge(Order order, bool tiled, std::int64_t got,
                                   std::int64_t expected) {
   if (got == 0) return "Nothing is added to `charge`.";
   if (order == Order::disturbed) {
     return tiled ? "Freshly sorted particles come out right. Shares outside the window have to go "
-                   "straight to `charge`, and only those."
+                   "straight to `charge`, and only those. Use `near` both for `holds` and for `at`."
                  : "A hole is taken for a particle, or the last particles are left out.";
   }
-  if (got == expected) return "The total is right, so shares go to the wrong nodes.";
-  if (got > expected) return "There is too much charge: sums do not start at zero, or count twice.";
+  const std::string layout = tiled ? std::string(" ") + two_sums : "";
+  if (got == expected) return "The total is right, so shares go to the wrong nodes." + layout;
+  if (got > expected)
+    return "There is too much charge: sums do not start at zero, or count twice." + layout;
   return "Charge is lost. Threads that add to one node need atomicAdd, and all shares of all "
-         "particles have to arrive.";
+         "particles have to arrive." +
+         layout;
 }
 
 void check_deposit(bool tiled, Order order, const char* what, const char* pitfall = "") {
@@ -249,10 +257,11 @@ void check() {
   if (all > 2) on_ranks("`shift`", "", 2, check_shift<false>);
   on_ranks("`shift`", "", all, check_shift<false>);
   on_ranks("`shift` with empty lists", always_exchange, all, check_shift<true>);
-  check_deposit(true, Order::sorted, " after a sort");
+  check_deposit(true, Order::sorted, " after a sort", two_sums);
   check_deposit(true, Order::disturbed, " with strays and holes");
   lab::needs_tasks(8, 8);
-  on_ranks("`push` by tiles, with strays and holes", "", 2, check_push<Order::disturbed, true>);
+  on_ranks("`push` by tiles, with strays and holes", fill_the_window, 2,
+           check_push<Order::disturbed, true>);
   lab::needs_tasks(1, 8);
   on_ranks("whole steps", "", all, check_run);
   lab::needs_ranks(3, all == 1 ? "With one, no particle leaves."

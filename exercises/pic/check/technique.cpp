@@ -1,4 +1,4 @@
-// Whether the particles stay on the device, and the tiles save global atomics.
+// Whether the particles stay on the device, and the tiles save accesses to global memory.
 #include "checks.hpp"
 
 namespace {
@@ -31,15 +31,26 @@ lab::Technique judge_step(const Events& events, int count) {
       "arrive.");
 }
 
-lab::Technique judge_atomics(const std::vector<lab::Traffic>& lines, int count) {
-  double atomics = 0;
-  for (const lab::Traffic& line : lines) {
-    if (line.kind == lab::Traffic::Kind::atomic && !line.is_shared)
-      atomics += static_cast<double>(line.threads);
+double global_accesses(lab::Traffic::Kind kind, const std::function<void()>& phase) {
+  double accesses = 0;
+  for (const lab::Traffic& line : lab::count_traffic(phase)) {
+    if (line.kind == kind && !line.is_shared) accesses += static_cast<double>(line.threads);
   }
-  const std::string each = format("%.2g global atomics for a particle", atomics / count);
-  if (atomics / count > 8)
-    return lab::technique_fails("`deposit_tiled` makes " + each, use_the_window);
+  return accesses;
+}
+
+lab::Technique judge_traffic(Simulation& plasma, int count) {
+  const double atomics =
+      global_accesses(lab::Traffic::Kind::atomic, [&] { plasma.deposit(); }) / count;
+  const double loads = global_accesses(lab::Traffic::Kind::load, [&] { plasma.push(); }) / count;
+  const std::string each = format("%.2g global atomics for a particle", atomics);
+  if (atomics > 8) return lab::technique_fails("`deposit_tiled` makes " + each, use_the_window);
+  // With no window at all, a push loads at most the 4 floats of each of its 32 nodes.
+  if (loads > 200) {
+    return lab::technique_fails(
+        format("`push` makes %.0f loads from global memory for a particle", loads),
+        "The block's threads have to share the filling of `nearby`: one thread for each node.");
+  }
   return lab::technique_passes("the particles stay on the device; " + each);
 }
 
@@ -84,5 +95,5 @@ lab::Technique technique() {
 
   plasma.sort();
   if (!lab::emulated()) return judge_gain(plasma);
-  return judge_atomics(lab::count_traffic([&] { plasma.deposit(); }), count);
+  return judge_traffic(plasma, count);
 }

@@ -5,7 +5,7 @@
 // A busy GPU gives the same message when one slot is sent before its copy has ended.
 TEST_CASE("a whole chunk that is missing is not blamed on an offset", "[corpus]") {
   const Checkout tree;
-  for (const std::string missing : {"0", "chunks - 1"}) {
+  for (const std::string missing : {"0", "1"}) {
     std::string answer = solution_of("pingpong");
     answer.insert(answer.find("CUDA_CHECK(cudaMemcpyAsync(slot.host"),
                   "if (chunks == 1 || turn != " + missing + ") ");
