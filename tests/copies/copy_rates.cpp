@@ -65,5 +65,5 @@ TEST_CASE("copies are found at the documented rates, in the tuning samples", "[c
 }
 
 TEST_CASE("copies are found at the documented rates, in the held-out samples", "[copies]") {
-  require_rates("held_out", 8, 1);
+  require_rates("held_out", 9, 1);
 }

@@ -82,7 +82,7 @@ TEST_CASE("a freshly sorted particle lies in its tile's window") {
 }
 
 TEST_CASE("any window that holds a particle holds its nodes, also across a periodic edge") {
-  const Slab part = GENERATE(slab, Slab{48, 32, 5, 0, 5}, Slab{16, 16, 1, 0, 1});
+  const Slab part = GENERATE(Slab{slab}, Slab{48, 32, 5, 0, 5}, Slab{16, 16, 1, 0, 1});
   int across_an_edge = 0;
   for (int number = 0; number < 100; ++number) {
     Particle p = random_particle(number);
