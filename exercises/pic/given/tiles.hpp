@@ -55,12 +55,14 @@ class Window {
 
   // Says whether it holds all 32 nodes of the particle.
   __host__ __device__ bool holds(const Particle& p) const {
+    // NOLINTBEGIN(readability-implicit-bool-conversion): & needs no branches, unlike &&
     const auto within = [](float at, float reach, int first, int length) {
       return (at - reach >= static_cast<float>(first)) &
              (at + reach < static_cast<float>(first + length - 1));
     };
     return within(p.x, p.radius, corner_.x, side) & within(p.y, p.radius, corner_.y, side) &
            within(p.z, 0, corner_.z + slab_.first, planes);
+    // NOLINTEND(readability-implicit-bool-conversion)
   }
 
   // A particle that crosses an edge of the periodic grid comes back at the opposite edge, though it
