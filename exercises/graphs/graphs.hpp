@@ -1,14 +1,10 @@
 // What the driver calls in graphs.cu, and what it gives you. There is one rank, so the slab is the
-// whole field. The types and `relax` are in common/learner/jacobi/slab.hpp and batch.hpp.
+// whole field. The types, `relax` and `relax_edges` are in common/learner/jacobi/.
 #pragma once
 
 #include "jacobi/batch.hpp"
 
-// Given, in given/batches.cu. It does what `relax` does for the top and the bottom row, in one
-// launch.
-void relax_edges(const Slab& slab, const float* from, float* to, double* sum, cudaStream_t stream);
-
-// Given. It launches a kernel that copies each edge row of `field` into the
+// Given, in given/batches.cu. It launches a kernel that copies each edge row of `field` into the
 // opposite halo, since the rank is its own neighbour.
 void fill_halos(const Slab& slab, float* field, cudaStream_t stream);
 

@@ -50,7 +50,7 @@ void step(const Slab& slab, const Lanes& lanes, const float* from, float* to, do
   // END YOUR CODE
 
   // TASK 6: Relax the top and the bottom row in one stream and the rest in the other, record both
-  // events, and exchange the new edge rows meanwhile. A slab may have a single row. (6 lines)
+  // events, and exchange the new edge rows meanwhile. (5 lines)
   // BEGIN YOUR CODE
 
   // END YOUR CODE

@@ -1,5 +1,5 @@
 // What the driver calls in jacobi.cu. All ranks of a slab's communicator call each function
-// together. The types and `relax` are in common/learner/jacobi/slab.hpp.
+// together. The types, `relax` and `relax_edges` are in common/learner/jacobi/slab.hpp.
 #pragma once
 
 #include "jacobi/slab.hpp"

@@ -37,7 +37,7 @@ void step(const Slab& slab, ncclComm_t nccl, const Lanes& lanes, const float* fr
   wait_for(lanes.interior, lanes.interior_done, lanes.edges);  // the fork
 
   // TASK 3: Relax the top and the bottom row and exchange them in one stream, and relax the rest in
-  // the other. A slab may have a single row. (4 lines)
+  // the other. (3 lines)
   // BEGIN YOUR CODE
 
   // END YOUR CODE

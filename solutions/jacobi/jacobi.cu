@@ -63,10 +63,9 @@ void step(const Slab& slab, const Lanes& lanes, const float* from, float* to, do
   // END SOLUTION
 
   // TASK 6: Relax the top and the bottom row in one stream and the rest in the other, record both
-  // events, and exchange the new edge rows meanwhile. A slab may have a single row. (6 lines)
+  // events, and exchange the new edge rows meanwhile. (5 lines)
   // BEGIN SOLUTION
-  relax(slab, from, to, 1, 1, sum, lanes.edges);
-  if (slab.rows > 1) relax(slab, from, to, slab.rows, slab.rows, sum, lanes.edges);
+  relax_edges(slab, from, to, sum, lanes.edges);
   CUDA_CHECK(cudaEventRecord(lanes.edges_done, lanes.edges));
   relax(slab, from, to, 2, slab.rows - 1, sum, lanes.interior);
   CUDA_CHECK(cudaEventRecord(lanes.interior_done, lanes.interior));

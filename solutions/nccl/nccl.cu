@@ -45,10 +45,9 @@ void step(const Slab& slab, ncclComm_t nccl, const Lanes& lanes, const float* fr
   wait_for(lanes.interior, lanes.interior_done, lanes.edges);  // the fork
 
   // TASK 3: Relax the top and the bottom row and exchange them in one stream, and relax the rest in
-  // the other. A slab may have a single row. (4 lines)
+  // the other. (3 lines)
   // BEGIN SOLUTION
-  relax(slab, from, to, 1, 1, sum, lanes.edges);
-  if (slab.rows > 1) relax(slab, from, to, slab.rows, slab.rows, sum, lanes.edges);
+  relax_edges(slab, from, to, sum, lanes.edges);
   relax(slab, from, to, 2, slab.rows - 1, sum, lanes.interior);
   exchange(slab, nccl, to, lanes.edges);
   // END SOLUTION

@@ -53,3 +53,8 @@ struct Iteration {
 // `last` before `first` it does nothing.
 extern "C" void relax(const Slab& slab, const float* from, float* to, int first, int last,
                       double* sum, cudaStream_t stream);
+
+// The same for the top and the bottom row, in one launch. In a slab of one row, it makes that row
+// once.
+extern "C" void relax_edges(const Slab& slab, const float* from, float* to, double* sum,
+                            cudaStream_t stream);

@@ -1,28 +1,12 @@
-// The edge rows and halos of a rank that is its own neighbour, and the host's work between two
-// batches.
+// The halos of a rank that is its own neighbour, and the host's work between two batches.
 #include <algorithm>
 #include <cmath>
 
 #include "graphs.hpp"
-#include "jacobi/stencil.hpp"
-#include "kernels/block_sum.hpp"
 
 namespace {
 
 constexpr int threads = 256;
-
-// A row of blocks for each edge row.
-__global__ void relax_edge_rows(Slab slab, const float* from, float* to, double* sum) {
-  const int col = 4 * (blockIdx.x * threads + threadIdx.x);
-  float change = 0;
-  if (col < slab.cols) {
-    const std::size_t at = (blockIdx.y == 0 ? 1 : slab.rows) * slab.pitch + col;
-    const float* in = from + at;
-    change = lab::relax_four(lab::four_at(in - slab.pitch), lab::four_at(in),
-                             lab::four_at(in + slab.pitch), in, to + at, col, slab.cols);
-  }
-  lab::add_over_block<threads>(change, sum);
-}
 
 __global__ void copy_edges(Edges edges, int cols) {
   const int col = blockIdx.x * threads + threadIdx.x;
@@ -34,12 +18,6 @@ __global__ void copy_edges(Edges edges, int cols) {
 }
 
 }  // namespace
-
-void relax_edges(const Slab& slab, const float* from, float* to, double* sum, cudaStream_t stream) {
-  const dim3 blocks(lab::groups_for(slab.cols, 4 * threads), std::min(slab.rows, 2));
-  relax_edge_rows<<<blocks, threads, 0, stream>>>(slab, from, to, sum);
-  CUDA_CHECK(cudaGetLastError());
-}
 
 void fill_halos(const Slab& slab, float* field, cudaStream_t stream) {
   copy_edges<<<lab::groups_for(slab.cols, threads), threads, 0, stream>>>(slab.edges_of(field),

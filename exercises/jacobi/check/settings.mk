@@ -2,4 +2,4 @@ jacobi.ranks := 3
 jacobi.scaling := strong
 
 # The linker sends these calls to technique.cpp.
-jacobi.wrap := relax cudaStreamCreateWithPriority
+jacobi.wrap := relax relax_edges cudaStreamCreateWithPriority

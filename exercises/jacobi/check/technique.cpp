@@ -22,12 +22,21 @@ struct Launch {
 bool is_watching = false;
 std::vector<Launch> launches;
 
+void note_launch(bool is_interior, cudaStream_t stream) {
+  if (!is_watching) return;
+  Launch& launch = launches.emplace_back(Launch{is_interior, 0});
+  CUDA_CHECK(cudaStreamGetPriority(stream, &launch.priority));
+  if (is_interior) lab::hold_up(stream, 10);
+}
+
 bool is_creating = false;
 std::optional<lab::Place> created;
 
 // In the order of their launches.
 Events kernels_of_relax(const Events& events) {
-  Events kernels = all_of_kind(events, Kind::kernel, "relax_rows");
+  Events kernels = those(events, [](const Event& event) {
+    return is(event, Kind::kernel, "relax_rows") || is(event, Kind::kernel, "relax_edge_rows");
+  });
   std::stable_sort(kernels.begin(), kernels.end(),
                    [](const Event& a, const Event& b) { return a.issued < b.issued; });
   return kernels;
@@ -142,12 +151,15 @@ cudaError_t WRAP(cudaStreamCreateWithPriority)(cudaStream_t* stream, unsigned fl
 decltype(relax) REAL(relax);
 void WRAP(relax)(const Slab& slab, const float* from, float* to, int first, int last, double* sum,
                  cudaStream_t stream) {
-  if (is_watching && first <= last) {
-    Launch& launch = launches.emplace_back(Launch{last - first >= most_edge_rows, 0});
-    CUDA_CHECK(cudaStreamGetPriority(stream, &launch.priority));
-    if (launch.is_interior) lab::hold_up(stream, 10);
-  }
+  if (first <= last) note_launch(last - first >= most_edge_rows, stream);
   REAL(relax)(slab, from, to, first, last, sum, stream);
+}
+
+decltype(relax_edges) REAL(relax_edges);
+void WRAP(relax_edges)(const Slab& slab, const float* from, float* to, double* sum,
+                       cudaStream_t stream) {
+  note_launch(false, stream);
+  REAL(relax_edges)(slab, from, to, sum, stream);
 }
 
 }  // extern "C"

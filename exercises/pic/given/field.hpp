@@ -72,12 +72,15 @@ void solve_field(const Machine& on, Slab slab, int per_cell, Grids grids) {
   int* const charge = grids.charge;
   float* const phi = grids.potential + plane;
 
-  on.pass(charge + own, up, charge + own + plane, plane * sizeof(int));
-  const Slab first_plane{slab.nx, slab.ny, slab.all_planes, slab.first, 1};
-  on.for_each(first_plane, [=] __host__ __device__(Node node) {
-    const int i = Cross(slab, node).centre;
-    charge[i] += charge[own + plane + i];
-  });
+  // A single rank has no charge in its extra plane, since Slab::index wraps round.
+  if (slab.planes < slab.all_planes) {
+    const Slab first_plane{slab.nx, slab.ny, slab.all_planes, slab.first, 1};
+    on.pass(charge + own, up, charge + own + plane, plane * sizeof(int));
+    on.for_each(first_plane, [=] __host__ __device__(Node node) {
+      const int i = Cross(slab, node).centre;
+      charge[i] += charge[own + plane + i];
+    });
+  }
   on.sweep(slab, {charge, mean, 1 / static_cast<float>(mean)}, phi, grids.spare + plane);
 
   on.pass(phi, down, phi + own, plane * sizeof(float));
