@@ -18,7 +18,9 @@ class Cluster : public Checkout {
   //   job ARGUMENTS  is sbatch and then finish
   //   when COMMAND   waits until COMMAND succeeds
   Outcome login(const std::string& script) const {
-    write_file(*this / "login.sh", R"sh(
+    const char* cache = std::getenv("LAB_CACHE");  // the cluster drops the course's variables
+    write_file(*this / "login.sh",
+               "export LAB_CACHE=" + quote(cache != nullptr ? cache : "") + R"sh(
       when() { until eval "$1" >/dev/null 2>&1; do sleep 0.2; done; }
       finish() {
         when "! squeue -h -j $1 | grep ."

@@ -12,8 +12,8 @@ class Checkout : public Scratch {
                                " gpu=" + (has_nvcc() ? "gpu" : "") + R"sh(
       cp -a Makefile LICENSE job.sbatch base common docs emulator exercises solutions slurm tools "$to"
       mkdir -p "$to/build" "$to/.lab" "$built/host"
-      tar -C "$built" -c --exclude answers --exclude tests --exclude tidy --exclude mpich \
-        --exclude '*.job.*' --exclude '*.gch' --format=posix emulator host $gpu | tar -C "$to/build" -x
+      tar -b 512 -C "$built" -c --exclude answers --exclude tests --exclude tidy --exclude mpich \
+        --exclude '*.job.*' --exclude '*.gch' --format=posix emulator host $gpu | tar -b 512 -C "$to/build" -x
       for one in env nvcc; do [ ! -d .lab/$one ] || ln -s "$PWD/.lab/$one" "$to/.lab"; done
       for starter in "$built"/emulator/starters/*.cu; do
         cp "$starter" "$to/exercises/$(basename "$starter" .cu)"

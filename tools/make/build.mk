@@ -28,8 +28,9 @@ tools_id := $(if $(LAB_CACHE),$(toolchain_id) $(shell cat $(cu_tools) </dev/null
 cached = $(if $(LAB_CACHE),LAB_TOOLS="$(tools_id) $2" tools/make/cached.sh $< $@ $1)
 cached_object = $(if $(filter %.o,$@),$(call cached,$(@:.o=.d),$(own_root)))
 
-# A .cu file's object has the path of its tree, in which the emulator looks for comments. It does not under a driver.
-own_root = $(if $(and $(runtime),$(filter emulator/%.cu,$<)),$$PWD)
+# A .cu file's object has the path of its tree, in which the emulator looks for comments that allow a race.
+# So a test with such a comment does not share its object with other trees.
+own_root = $(if $(and $(runtime),$(filter emulator/%.cu,$<)),$(if $(shell grep -l 'intended race' $<),$$PWD))
 
 whole = tools/make/whole.sh $@
 compile = $(call say,compile $<) $(cached_object) $(whole) $(cxx) $(compile_flags) -c $<

@@ -69,8 +69,9 @@ lab::Speed speed(MPI_Comm comm) {
   constexpr std::size_t n = 1 << 25;
   const Workload work({n * lab::rank_in(comm), n}, comm);
   const lab::Blas blas;
-  return lab::share_of_limit(5, [&] { return work.time(in_a_row); },
-                             {"cublasDdot", [&] { return work.time_cublas(blas, in_a_row); }});
+  constexpr int calls = 4;  // few, since an answer that adds up on the host takes 0.4 s for each
+  return lab::share_of_limit(3, [&] { return work.time(calls); },
+                             {"cublasDdot", [&] { return work.time_cublas(blas, calls); }});
 }
 
 lab::Technique judge_timeline(const lab::timeline::Events& events, std::size_t n) {
