@@ -33,6 +33,12 @@ hostname login
 printf '127.0.0.1 localhost login node1 node2\n' >"$state/hosts"
 mount --bind "$state/hosts" /etc/hosts
 
+# An MPI names its shared memory and its temporary files by node and job, and those of a second
+# cluster on this machine would be the same.
+[[ $here == /dev/shm/* ]] || mount -t tmpfs tmpfs /dev/shm
+export TMPDIR=$state/tmp
+mkdir "$TMPDIR"
+
 unset "${!SLURM_@}" "${!SBATCH_@}" "${!SALLOC_@}" "${!SRUN_@}" "${!LAB_@}" CUDA_VISIBLE_DEVICES
 unset "${!SQUEUE_@}" "${!SINFO_@}" "${!SCANCEL_@}" "${!SCONTROL_@}"
 unset MAKEFLAGS MAKELEVEL MAKEOVERRIDES

@@ -110,6 +110,32 @@ TEST_CASE("the practice cluster's job numbers go on from the last visit", "[slur
   CHECK(cluster.login("sbatch --parsable --hold --wrap true").output == "42\n");
 }
 
+TEST_CASE("two practice clusters share no memory and no temporary files", "[slurm]") {
+  NEED_CLUSTER();
+  const Scratch scratch;
+  write_file(scratch / "visit.sh", R"sh(
+    srun -Q sh -c 'touch /dev/shm/lab-test-$0 "$TMPDIR/lab-test-$0" $0
+      until [ -e first ] && [ -e second ]; do sleep 0.1; done
+      echo $0 sees $(ls /dev/shm "$TMPDIR" | grep lab-test-)' $1)sh");
+  const std::string visit = "timeout 120 " +
+                            quote(std::filesystem::absolute("slurm/practice/cluster.sh")) +
+                            " sh visit.sh";
+  CHECK_THAT(scratch.shell("(" + visit + " first & " + visit + " second; wait)").output,
+             ContainsSubstring("first sees lab-test-first lab-test-first\n") &&
+                 ContainsSubstring("second sees lab-test-second lab-test-second\n"));
+}
+
+TEST_CASE("one failed rank ends the others, also under a site's own launcher", "[slurm]") {
+  NEED_CLUSTER();
+  const Cluster cluster;
+  write_file(cluster / "start", "exec srun \"$@\"\n");
+  const Outcome job = cluster.login(R"sh(
+    MPIEXEC='sh start' salloc -Q -n 2 slurm/launch.sh 2 \
+      sh -c '[ $SLURM_PROCID = 0 ] && sleep 60 && echo "still waiting"')sh");
+  CHECK_THAT(job.output, ContainsSubstring("task 1: Exited with exit code 1") &&
+                             !ContainsSubstring("still waiting"));
+}
+
 TEST_CASE("an mpiexec gets all of a node's GPUs, in the words of each version of Slurm",
           "[queue]") {
   const std::string bound =

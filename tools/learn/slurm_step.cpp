@@ -82,8 +82,9 @@ void prepare_step(int ranks, bool with_srun) {
   setenv("SLURM_EXPORT_ENV", "ALL", 1);  // also after sbatch --export=NONE
   // A step then gets what the job has, also where a --gres has raised the script's --gpus-per-node.
   unsetenv("SLURM_GPUS_PER_NODE");
+  // One failed rank ends the others, also where a site's own launcher calls srun.
+  set_default("SLURM_KILL_BAD_EXIT", "1");
   if (with_srun) {
-    set_default("SLURM_KILL_BAD_EXIT", "1");
     const std::string cpus = variable("SLURM_CPUS_PER_TASK");
     if (!cpus.empty()) set_default("SRUN_CPUS_PER_TASK", cpus);
     use_fewest_nodes(ranks);
