@@ -93,6 +93,7 @@ endif
 -include $(if $(wildcard tests),tools/make/tests.mk)
 include tools/make/precompile.mk
 
-# Copies of answers pile up, so only the headers of those that are asked for are read.
--include $(shell find $(out) -type d \( -name programs -o -name answers \) -prune -o -name '*.d' -print 2>/dev/null) \
+# Copies of answers pile up, and tests are many, so only the headers of those that are asked for are read.
+not_asked_for := -name programs -o -name answers $(if $(findstring tests,$(MAKECMDGOALS)),,-o -name tests)
+-include $(shell find $(out) -type d \( $(not_asked_for) \) -prune -o -name '*.d' -print 2>/dev/null) \
   $(wildcard $(foreach p,$(filter $(out)/answers/%,$(MAKECMDGOALS)),$(dir $p)*.d))
