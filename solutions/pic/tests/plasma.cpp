@@ -143,7 +143,8 @@ TEST_CASE("eight threads in a row never meet in a bank of the window") {
 }
 
 TEST_CASE("a wave of charge gives the field of its equation") {
-  constexpr Slab torus{48, 32, 8, 0, 8};
+  // One rank, or one of two that hold the same wave.
+  const Slab torus{48, 32, GENERATE(8, 16), 0, 8};
   constexpr int per_cell = 20;
   const double k[] = {2 * M_PI * 3 / torus.nx, 2 * M_PI * 2 / torus.ny, 2 * M_PI / torus.planes};
   const auto phase = [&](int i) {
@@ -155,8 +156,10 @@ TEST_CASE("a wave of charge gives the field of its equation") {
   for (int i = 0; i < own; ++i)
     charge[i] = static_cast<int>(per_cell * mean_charge * (1 + 0.1 * std::cos(phase(i))));
 
-  // Some of the first plane's charge comes from beyond the last.
-  for (int i = 0; i < torus.plane(); ++i) charge[i] -= charge[own + i] = 1000 * i;
+  // Some of the first plane's charge comes from beyond the other rank's last.
+  if (torus.planes < torus.all_planes) {
+    for (int i = 0; i < torus.plane(); ++i) charge[i] -= charge[own + i] = 1000 * i;
+  }
   std::vector<float> potential(charge.size());
   std::vector<float> spare(charge.size());
   std::vector<Field> field(torus.nodes());
