@@ -107,6 +107,7 @@ for group in "$@"; do
     test)
       have_catch || need Catch2 catch2 catch2
       have cmake || need CMake cmake cmake
+      have xz || need xz xz-utils xz
       ;;
     book) have_sphinx || need 'Sphinx, MyST and Furo' 'python3-sphinx python3-myst-parser furo' 'sphinx myst-parser furo' ;;
     slides)
@@ -121,11 +122,9 @@ for group in "$@"; do
       have mypy || need mypy mypy mypy
       have tsc || need TypeScript node-typescript typescript
       ;;
-    extras) # tests are skipped without these, which only apt has: a second MPI, zip, xz, a browser, offloading
+    extras) # tests are skipped without these, which only apt has: a second MPI, a browser, offloading
       if ((${#apt[@]} > 0 && EUID == 0)); then
         have mpicxx.mpich || from_apt+=(mpich libmpich-dev)
-        have zip || from_apt+=(zip)
-        have xz || from_apt+=(xz-utils)
         if have_cuda && [[ $HOSTTYPE == x86_64 && $(command -v g++) -ef /usr/bin/g++ ]] && ! have_offloading; then
           from_apt+=("gcc-$(g++ -dumpversion)-offload-nvptx")
         fi
