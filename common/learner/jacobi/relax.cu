@@ -61,7 +61,7 @@ void relax(const Slab& slab, const float* from, float* to, int first, int last, 
 
   // The two fields take turns, so every other step goes from the bottom up. Each step then starts
   // on the rows that the step before wrote last, which are still in the L2 cache.
-  const bool upwards = std::less<const float*>()(to, from);
+  const bool upwards = std::less<>()(to, from);
   relax_rows<<<across * lab::groups_for(rows, rows_per_thread), threads, 0, stream>>>(
       from + start, to + start, rows, slab.cols, slab.pitch, across, upwards, sum);
   CUDA_CHECK(cudaGetLastError());
