@@ -9,6 +9,17 @@ using namespace emu::mpi;
 
 namespace {
 
+// MPICH would look at a send's rank and tag only once the request starts.
+int check_envelope(int peer, int tag, MPI_Comm comm, Use use) {
+  const bool receives = use != Use::read;
+  const bool is_rank = peer == MPI_PROC_NULL || (receives && peer == MPI_ANY_SOURCE) ||
+                       (peer >= 0 && peer < communicator_of(comm)->size());
+  if (is_rank && (tag >= 0 || (receives && tag == MPI_ANY_TAG))) return MPI_SUCCESS;
+  const int status = is_rank ? MPI_ERR_TAG : MPI_ERR_RANK;
+  PMPI_Comm_call_errhandler(comm, status);
+  return status;
+}
+
 // The real MPI judges the arguments, in a request that is never started.
 int check_arguments(const void* data, int count, MPI_Datatype type, int peer, int tag,
                     MPI_Comm comm, Use use) {
@@ -18,8 +29,9 @@ int check_arguments(const void* data, int count, MPI_Datatype type, int peer, in
   const int status = use == Use::read
                          ? PMPI_Send_init(buffer, count, type, peer, tag, comm, &request)
                          : PMPI_Recv_init(buffer, count, type, peer, tag, comm, &request);
-  if (status == MPI_SUCCESS) PMPI_Request_free(&request);
-  return status;
+  if (status != MPI_SUCCESS) return status;
+  PMPI_Request_free(&request);
+  return check_envelope(peer, tag, comm, use);
 }
 
 // Calls `work` with the side, if its arguments are valid.

@@ -54,6 +54,17 @@ TEST_CASE("an answer that ends the program has no verdict, and fails", "[runaway
   CHECK_THAT(outcome.output, ContainsSubstring("ended without a verdict"));
 }
 
+TEST_CASE("a failed check has the status 1, whatever the launcher returns", "[runaway]") {
+  const Scratch scratch;
+  write_file(scratch / "lossy", std::string("shift 2; \"$@\"; exit ") + GENERATE("0", "9"));
+  write_file(scratch / "hello.cu", mistake_named("hello", "kernel not waited for"));
+  REQUIRE(scratch.shell("chmod +x lossy").status == 0);
+  const Outcome outcome =
+      shell("PATH=" + quote(scratch / "") + ":$PATH make -j1 EX=hello BACKEND=emulator check " +
+            "MPIEXEC=lossy ANSWER=" + quote(scratch / "hello.cu"));
+  CHECK_THAT(outcome.output, ContainsSubstring("correct    FAIL") && ContainsSubstring("Error 1"));
+}
+
 TEST_CASE("a character from a slide gets one line with its place", "[saved]") {
   const Scratch scratch;
   const auto check = [&](const std::string& text) {

@@ -8,6 +8,9 @@ namespace {
 
 struct Drill : Outcome {
   nlohmann::json result;
+
+  // MPICH's launcher may report the signal with which it ends the other ranks.
+  bool has_failed() const { return status == 1 || (status == 9 && count("(signal 9)") == 1); }
 };
 
 Drill drill(const std::string& settings, const std::string& options = "") {
@@ -39,7 +42,7 @@ TEST_CASE("a pass exits with 0 and is saved as version 1") {
 
 TEST_CASE("a failure on all ranks is told once, with its task and how to repeat it") {
   const Drill wrong = drill("DRILL=wrong");
-  CHECK(wrong.status == 1);
+  CHECK(wrong.has_failed());
   CHECK(wrong.count("correct    FAIL  the \"first\" case") == 1);
   CHECK_THAT(wrong.output, ContainsSubstring("Task 2 is still open, at drill.cu:6: Not begun."));
   CHECK_THAT(wrong.output, ContainsSubstring("drill --check --seed 7"));
@@ -67,7 +70,7 @@ TEST_CASE("a failure on one rank ends the others, wherever they wait") {
       Row{"throw", "crash", "no such chunk"});
   const Drill one = drill(std::string("DRILL_RANK=1 DRILL=") + row.drill);
   INFO(one.output);
-  CHECK(one.status == 1);
+  CHECK(one.has_failed());
   CHECK(one.count("correct    FAIL") == 1);
   CHECK_THAT(one.prose(), ContainsSubstring(row.words) && ContainsSubstring("rank 1 on "));
   CHECK(one.result["passed"] == false);
@@ -81,7 +84,7 @@ TEST_CASE("a sum over one rank needs no other, as where ranks share a GPU") {
 TEST_CASE("a hang ends at the time limit and says where each rank waited") {
   const Drill hang = drill("DRILL=sleep DRILL_RANK=2", "--time-limit 1");
   INFO(hang.output);
-  CHECK(hang.status == 1);
+  CHECK(hang.has_failed());
   CHECK(hang.count("is in MPI_Allreduce at drill.cpp:") == 2);
   CHECK(hang.count("is after the driver's wait for the other ranks") == 1);
   CHECK(hang.result["correct"]["failure"]["kind"] == "hang");
@@ -89,7 +92,7 @@ TEST_CASE("a hang ends at the time limit and says where each rank waited") {
 
 TEST_CASE("the emulator needs no time limit to name a skipped collective") {
   const Drill skip = drill("DRILL=skip DRILL_RANK=2", "--time-limit 1000");
-  CHECK(skip.status == 1);
+  CHECK(skip.has_failed());
   CHECK_THAT(skip.prose(),
              ContainsSubstring("Ranks 0 and 1 are in MPI_Allreduce at drill.cpp:") &&
                  ContainsSubstring("Rank 2 is in the driver's wait for the other ranks."));

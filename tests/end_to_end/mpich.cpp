@@ -20,6 +20,9 @@ TEST_CASE("MPICH builds and runs, and another MPI's launcher is caught", "[mpich
     CHECK(failure.count("correct    FAIL") == 1);
   }
 
+  CHECK_THAT(shell("DRILL=mpi DRILL_RANK=1" + check).prose(),
+             ContainsSubstring("MPI_Send(&value, 1, MPI_INT, 99, 0, MPI_COMM_WORLD) failed"));
+
   CHECK(shell("MPICXX=mpicxx.mpich timeout 60 slurm/launch.sh 3 " + ranks).output ==
         read_file("emulator/tests/conformance/ranks.txt"));
 

@@ -53,8 +53,11 @@ int check(const std::string& result, Words command) {
   const int status = run_to_its_end(command);
   const bool has_begun = unlink((result + ".begun").c_str()) == 0;  // the driver writes it
   if (was_interrupted != 0) return 130;
-  if (is_own && Result(read_text(result)).outcome != Result::Outcome::not_judged)
-    share_check(name, true);
+  using Outcome = Result::Outcome;
+  const Outcome outcome = Result(read_text(result)).outcome;
+  if (is_own && outcome != Outcome::not_judged) share_check(name, true);
+  // MPICH's launcher can lose a rank's status, or give the signal with which it ended the others.
+  if (outcome == Outcome::not_correct || outcome == Outcome::wrong_technique) return 1;
   if (!has_begun || is_file(result)) return status;
 
   std::printf(

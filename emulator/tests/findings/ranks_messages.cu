@@ -177,6 +177,10 @@ CASE(errors_returned) {
   MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
   MPI_Error_class(MPI_Send(out, 1, MPI_INT, 2, 0, WORLD), in);
   EXPECT(in[0] == MPI_ERR_RANK);
+  MPI_Error_class(MPI_Send(out, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD), in);
+  EXPECT(in[0] == MPI_ERR_RANK);
+  MPI_Error_class(MPI_Send(out, 1, MPI_INT, other, MPI_ANY_TAG, WORLD), in);
+  EXPECT(in[0] == MPI_ERR_TAG);
   MPI_Error_class(MPI_Sendrecv(out, 2, MPI_INT, other, 0, in, 1, MPI_INT, other, 0, WORLD, IGNORE),
                   in);
   EXPECT(in[0] == MPI_ERR_TRUNCATE);
