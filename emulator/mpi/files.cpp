@@ -187,6 +187,8 @@ ON_ALL_RANKS(MPI_File_seek_shared, (, MPI_Offset offset, int whence), (, offset,
              "offset " + std::to_string(offset))
 
 // `real` is a blocking call. `at` and `AT` are the offset of those that take one, or nothing.
+// Once the ranks agree on a call that ends in _all, each moves its own data. The real collective may
+// send messages by the MPI_ names, which would come back to the emulator.
 #define TRANSFER(name, real, Data, use, AT, at, is_collective, form, LAST, last)            \
   int MPI_File_##name(MPI_File handle, LIST AT Data* data, int count,                       \
                       MPI_Datatype type LIST LAST) {                                        \
@@ -195,28 +197,29 @@ ON_ALL_RANKS(MPI_File_seek_shared, (, MPI_Offset offset, int whence), (, offset,
                        return PMPI_File_##real(handle, LIST at data, count, type, own);     \
                      });                                                                    \
   }
-#define BLOCKING(name, ...) \
-  TRANSFER(name, name, __VA_ARGS__, blocking, (, MPI_Status* status), status)
+#define BLOCKING_AS(name, real, ...) \
+  TRANSFER(name, real, __VA_ARGS__, blocking, (, MPI_Status* status), status)
+#define BLOCKING(name, ...) BLOCKING_AS(name, name, __VA_ARGS__)
 #define IMMEDIATE(name, real, ...) \
   TRANSFER(name, real, __VA_ARGS__, immediate, (, MPI_Request* request), request)
-#define SPLIT(name, Data, ...)                                                      \
-  TRANSFER(name##_begin, name, Data, __VA_ARGS__, true, split, (), nullptr)         \
+#define SPLIT(name, real, Data, ...)                                                \
+  TRANSFER(name##_begin, real, Data, __VA_ARGS__, true, split, (), nullptr)         \
   int MPI_File_##name##_end(MPI_File handle, Data* /*data*/, MPI_Status* status) {  \
     return end_split(__func__, handle, status);                                     \
   }
 #define FAMILY(verb, place, ...)                                   \
   BLOCKING(verb##place, __VA_ARGS__, false)                        \
-  BLOCKING(verb##place##_all, __VA_ARGS__, true)                   \
+  BLOCKING_AS(verb##place##_all, verb##place, __VA_ARGS__, true)   \
   IMMEDIATE(i##verb##place, verb##place, __VA_ARGS__, false)       \
   IMMEDIATE(i##verb##place##_all, verb##place, __VA_ARGS__, true)  \
-  SPLIT(verb##place##_all, __VA_ARGS__)
+  SPLIT(verb##place##_all, verb##place, __VA_ARGS__)
 #define TRANSFERS(verb, ...)                                             \
   FAMILY(verb, , __VA_ARGS__, (), ())                                    \
   FAMILY(verb, _at, __VA_ARGS__, (MPI_Offset offset,), (offset,))        \
   BLOCKING(verb##_shared, __VA_ARGS__, (), (), false)                    \
   IMMEDIATE(i##verb##_shared, verb##_shared, __VA_ARGS__, (), (), false) \
   BLOCKING(verb##_ordered, __VA_ARGS__, (), (), true)                    \
-  SPLIT(verb##_ordered, __VA_ARGS__, (), ())
+  SPLIT(verb##_ordered, verb##_ordered, __VA_ARGS__, (), ())
 TRANSFERS(read, void, Use::write)
 TRANSFERS(write, const void, Use::read)
 // clang-format on
