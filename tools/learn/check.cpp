@@ -57,7 +57,8 @@ int check(const std::string& result, Words command) {
   const Outcome outcome = Result(read_text(result)).outcome;
   if (is_own && outcome != Outcome::not_judged) share_check(name, true);
   // MPICH's launcher can lose a rank's status, or give the signal with which it ended the others.
-  if (outcome == Outcome::not_correct || outcome == Outcome::wrong_technique) return 1;
+  const bool has_failed = outcome == Outcome::not_correct || outcome == Outcome::wrong_technique;
+  if (has_failed && (status == 0 || status > 3)) return 1;
   if (!has_begun || is_file(result)) return status;
 
   std::printf(
