@@ -59,7 +59,7 @@ ifeq ($(BACKEND),emulator)
   .PRECIOUS: $(out)/parts/%.o
 
   tests: $(out)/tests/tests $(out)/tests/drill/drill $(out)/tests/mocks/exclusive.so $(fresh_starters) \
-    $(out)/tools/grade/grader doctor learn trace starter
+    $(out)/tools/grade/grader toolkit doctor learn trace starter
 endif
 
 # These need compute capability 8.0.
