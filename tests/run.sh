@@ -4,7 +4,7 @@
 set -euo pipefail
 
 program=$1
-[[ ${2:-changed} == changed ]] || exec env -u LAB_CACHE "$program" "$2"
+[[ ${2:-changed} == changed ]] || exec env -u LAB_CACHE -u LAB_ANSWER_LINKER "$program" "$2"
 
 files=(tests/*/*.cpp emulator/tests/*.cpp solutions/*/tests/*.cpp)
 # A file's tests are chosen by its name alone, so two of one name would each run both.
@@ -29,7 +29,7 @@ run_group() {
   local output start=$SECONDS
   [[ $1 =~ /(course|in_order|manual)\.cpp$ ]] || unset LAB_ONLY
   # These test the build itself, so they compile as a learner does.
-  [[ ! $1 =~ /(make_rules|lost_work|setup|editor|on_demand)\.cpp$ ]] || unset LAB_CACHE
+  [[ ! $1 =~ /(make_rules|lost_work|setup|editor|on_demand)\.cpp$ ]] || unset LAB_CACHE LAB_ANSWER_LINKER
   if output=$("$program" ${may_skip:+"$may_skip"} --filenames-as-tags "$2" 2>&1 </dev/null); then
     printf '%-32s %4d s  %s\n' "$1" $((SECONDS - start)) "$(
       grep -E '^(All tests passed|test cases:)' <<<"$output"

@@ -12,8 +12,14 @@ class Checkout : public Scratch {
                                " gpu=" + (has_nvcc() ? "gpu" : "") + R"sh(
       cp -a Makefile LICENSE job.sbatch base common docs emulator exercises solutions slurm tools "$to"
       mkdir -p "$to/build" "$to/.lab" "$built/host"
-      tar -b 512 -C "$built" -c --exclude answers --exclude tests --exclude tidy --exclude mpich \
-        --exclude '*.job.*' --exclude '*.gch' --format=posix emulator host $gpu | tar -b 512 -C "$to/build" -x
+      copy_built() (
+        cd "$built" && find emulator host $gpu \( -name answers -o -name tests -o -name tidy -o -name mpich \
+          -o -name '*.job.*' -o -name '*.gch' -o -name programs \) -prune -o ! -type d $1 -print0 |
+          xargs -0r cp -a $2 --parents -t "$to/build"
+      )
+      # The large files are objects and programs. A build replaces those and never writes into them.
+      copy_built '! -size +32k'
+      copy_built '-size +32k' --link 2>/dev/null || copy_built '-size +32k' --remove-destination
       for one in env nvcc; do [ ! -d .lab/$one ] || ln -s "$PWD/.lab/$one" "$to/.lab"; done
       for starter in "$built"/emulator/starters/*.cu; do
         cp "$starter" "$to/exercises/$(basename "$starter" .cu)"

@@ -72,6 +72,7 @@ $2.text.o: common/driver/answer/answer_source.cpp $1.cu $(stamp) $(wildcard exer
 	  -DLAB_ANSWER_SUM=\"$(or $(SEAL),$$$$(common/driver/answer/answer_sum.sh $1.cu))\" -c $$<
 $2: $2.o $2.text.o $(call driver_of,$3) $(wildcard exercises/$3/check/settings.mk) | $(emulator_files)
 	$$($(if $($3.directives),link_acc,link)) $(call libraries,$($3.libraries)) \
+	  $(if $(filter $(BUILD)/emulator/answers/%,$2),$(LAB_ANSWER_LINKER)) \
 	  $(foreach f,$($3.wrap) $(traced_calls),-Xlinker --wrap=$f)
 endef
 in_folders := $(call programs_in,exercises) $(call programs_in,solutions)

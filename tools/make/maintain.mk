@@ -12,6 +12,8 @@ open_cache = [ -z "$$LAB_CACHE" ] || { mkdir -p "$$LAB_CACHE" && \
 ifneq ($(backend),gpu)
   test: export CUDA_ARCH := $(or $(CUDA_ARCH),75)
 endif
+# The tests link many hundreds of answers, and gold takes half the time. Solutions keep the usual linker.
+test: export LAB_ANSWER_LINKER = $(if $(call find_program,ld.gold),-fuse-ld=gold)
 test: ## set up what is missing, then run the tests: [TESTS=changed, a name or a tag] [EX=]
 	@$(setup) course emulator grader sandbox test book slides extras slurm
 	@$(open_cache)
