@@ -224,10 +224,10 @@ with_shared: main.o rank.o base/data.o base/scale.o base/sum.o
       ContainsSubstring("rank.o was not compiled for the emulator"));
 
   // Past every stand-in, and with MPI's library first.
-  require_success(
-      project.activated("LAB_IN_TOOLKIT=1 mpicxx -Wl,--no-as-needed $(mpicxx -show | grep -oE -- ' "
-                        "-(L|lmpi)[^ ]*') main.o rank.o "
-                        "base/*.o -L$CUDA_HOME/lib64 -lcudart -lcublas -o past"));
+  require_success(project.activated(
+      "LAB_IN_TOOLKIT=1 $(mpicxx -show | cut -d ' ' -f 1) -L$CUDA_HOME/lib64 -Wl,--no-as-needed "
+      "$(mpicxx -show | grep -oE -- ' -(L|lmpi|Wl,-rpath)[^ ]*| -Wl,/[^ ]*') main.o rank.o base/*.o "
+      "-lcudart -lcublas -o past"));
   CHECK_THAT(
       project.run("./past", "mpi").prose(),
       ContainsSubstring("main.cpp:13: emulator: finding") && ContainsSubstring("is not checked"));

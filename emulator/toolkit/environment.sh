@@ -32,12 +32,27 @@ change CUDACXX "$home/bin/nvcc"
 [[ ! -v NVCC ]] || change NVCC "$home/bin/nvcc"
 change LIBRARY_PATH "$home/lib64${LIBRARY_PATH:+:$LIBRARY_PATH}"
 
+# stand_in_for COMPILER writes one, and prints its path.
+stand_in_for() {
+  read -r sum _ < <(cksum <<<"$1")
+  write_stand_in "$toolkit/named/$sum/${1##*/}" host.sh "$1"
+  echo "$home/named/$sum/${1##*/}"
+}
+
 # Modules and conda name compilers by their paths, or by names that have no stand-in yet.
 for name in CC CXX MPICC MPICXX; do
   read -r compiler flags <<<"${!name:-}"
   [[ -n $compiler && ($compiler == */* || ! -e $toolkit/bin/$compiler) && $compiler != ?(*/)ccache ]] || continue
-  read -r sum _ < <(cksum <<<"$compiler")
-  write_stand_in "$toolkit/named/$sum/${compiler##*/}" host.sh "$compiler"
-  change $name "$home/named/$sum/${compiler##*/}${flags:+ $flags}"
+  change $name "$(stand_in_for "$compiler")${flags:+ $flags}"
 done
+
+# conda's nvcc puts its own compilers first on PATH. A build that calls it by its path would miss the
+# stand-ins, so it and the MPI wrappers are given one by name.
+# shellcheck source=/dev/null
+source "$toolkit/settings.sh"
+# shellcheck disable=SC2154 # settings.sh has the variables
+if [[ -d ${real_nvcc%/*}/../conda-meta ]]; then
+  for name in NVCC_CCBIN OMPI_CXX MPICH_CXX; do change $name "$(stand_in_for "$behind_mpicxx")"; done
+  [[ ! -v NVCC_PREPEND_FLAGS ]] || change NVCC_PREPEND_FLAGS "${NVCC_PREPEND_FLAGS//-ccbin=+([! ])/}"
+fi
 echo "export LAB_DEACTIVATE=$(quoted "$undo")"

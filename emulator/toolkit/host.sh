@@ -31,7 +31,9 @@ take_over_from_nvcc() {
   # Its device link would otherwise find code for another architecture.
   exec objcopy --rename-section={__nv_relfatbin,__nv_module_id,.nv_fatbin}=.rodata.unused --rename-section=.nvFatBinSegment=.data.unused "$2"
 }
-if [[ $# -gt 3 && ${*: -3:1} == *.cudafe1.cpp && ${*: -2:1} == -o ]]; then take_over_from_nvcc "${*: -3:1}" "${*: -1}"; fi
+for ((at = 1; at + 2 <= $#; ++at)); do
+  if [[ ${!at} == *.cudafe1.cpp && ${*:at+1:1} == -o ]]; then take_over_from_nvcc "${!at}" "${*:at+2:1}"; fi
+done
 
 given=("$@") kept=() links=true has_input=false is_library=false
 while (($# > 0)); do
