@@ -226,7 +226,8 @@ with_shared: main.o rank.o base/data.o base/scale.o base/sum.o
   // Past every stand-in, and with MPI's library first.
   require_success(project.activated(
       "LAB_IN_TOOLKIT=1 $(mpicxx -show | cut -d ' ' -f 1) -L$CUDA_HOME/lib64 -Wl,--no-as-needed "
-      "$(mpicxx -show | grep -oE -- ' -(L|lmpi|Wl,-rpath)[^ ]*| -Wl,/[^ ]*') main.o rank.o base/*.o "
+      "$(mpicxx -show | grep -oE -- ' -(L|lmpi|Wl,-rpath)[^ ]*| -Wl,/[^ ]*') main.o rank.o "
+      "base/*.o "
       "-lcudart -lcublas -o past"));
   CHECK_THAT(
       project.run("./past", "mpi").prose(),

@@ -28,6 +28,16 @@ class Classroom : public Checkout {
   static constexpr const char* command =
       "grade SUBMISSIONS=in REPORT=out EXERCISES=hello BACKEND=emulator ";
 
+  enum class Compiles { cached, anew };
+  explicit Classroom(Compiles compiles = Compiles::cached) {
+    if (compiles == Compiles::anew) return;
+    const Outcome outcome =
+        shell("[ -z \"$LAB_CACHE\" ] || " +
+              quote(std::filesystem::absolute("tests/mocks/cached_grading.sh")));
+    INFO(outcome.output);
+    REQUIRE(outcome.status == 0);
+  }
+
   void hand_in(const std::string& student, const std::string& hello) const {
     write_file(*this / "in" / student / "hello.cu", hello);
   }

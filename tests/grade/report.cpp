@@ -123,7 +123,7 @@ TEST_CASE("beside a GPU, the emulator's counts decide on technique", "[grade]") 
 TEST_CASE("without a GPU, a program for one compiles in the sandbox and gets no mark", "[grade]") {
   NEED_NVCC();
   NEED_SANDBOX();
-  const Classroom room;
+  const Classroom room(Classroom::Compiles::anew);
   room.hand_in("ann", right_hello());
   CHECK(room.grade("BACKEND=gpu", "CUDA_VISIBLE_DEVICES=").status != 0);
   room.expect("ann", "not graded", -1, "fails on the grading machine too (not graded)");

@@ -20,7 +20,8 @@ void expect_reviews(const std::string& backend, const std::vector<Sample>& sampl
         std::filesystem::path(folder + '_' + std::to_string(commands.size())) / sample.exercise /
         sample.exercise;
     write_file(program.string() + ".cu", sample.text);
-    commands.push_back("tools/grade/inside.sh build " + quote(program) + ' ' + backend + " seal");
+    commands.push_back("LAB_ANSWER_LINKER= tools/grade/inside.sh build " + quote(program) + ' ' +
+                       backend + " seal");
   }
   const std::vector<Outcome> builds = shell_all(commands);
   shell("rm -r " + quote(folder) + "_*");

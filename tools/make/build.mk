@@ -96,5 +96,9 @@ include tools/make/precompile.mk
 
 # Copies of answers pile up, and tests are many, so only the headers of those that are asked for are read.
 not_asked_for := -name programs -o -name answers $(if $(findstring tests,$(MAKECMDGOALS)),,-o -name tests)
+# One exercise needs neither the others nor the tools.
+one_exercise := $(if $(word 2,$(MAKECMDGOALS)),,$(filter $(course),$(notdir $(MAKECMDGOALS))))
+not_asked_for += $(if $(one_exercise),-o -path '$(out)/tools' \
+  -o \( -path '$(out)/exercises/*' -o -path '$(out)/solutions/*' \) ! -path '$(out)/*/$(one_exercise)*')
 -include $(shell find $(out) -type d \( $(not_asked_for) \) -prune -o -name '*.d' -print 2>/dev/null) \
   $(wildcard $(foreach p,$(filter $(out)/answers/%,$(MAKECMDGOALS)),$(dir $p)*.d))
