@@ -123,7 +123,7 @@ TEST_CASE("an answer that runs wild is stopped, and harms nobody", "[grade][sand
 TEST_CASE("the sandbox shows no solution, student, network or secret, and takes no writes",
           "[grade][sandbox]") {
   NEED_SANDBOX();
-  const Classroom room(Classroom::Compiles::anew);
+  const Classroom room;
   const Listener listener;
   write_file(room / "probe.sh", "R=" + quote(room / "") + "; P=" + listener.port() + R"sh(
     echo probed

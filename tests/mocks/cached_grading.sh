@@ -27,6 +27,6 @@ chmod +x with_cache/bwrap
   edit tools/grade/grade.sh 'set_up_grader() {' 'set_up_grader() { PATH=$PWD/with_cache:${PATH#"$PWD/with_cache:"}'
   edit tools/grade/inside.sh 'program=$2' "program=\$2; [[ ! -d $cache ]] || export LAB_CACHE=$cache"
   # Each attempt has a folder with a new name.
-  edit tools/make/cached.sh '"${@//"$PWD"/.}"' '"${@//"${source%/*}"/}"'
+  edit tools/make/cached.sh 'key=$(' 'key=$(set -- "${@//"${source%/*}"/}"; '
   edit tools/make/cached.sh 'files+=("$source")' ''
 }
