@@ -47,10 +47,10 @@ failures=$(mktemp)
 trap 'rm -f "$failures"' EXIT
 export program may_skip failures LAB_ONLY
 
-# Two long files start first, and the rest backwards, so that the slow tests of Slurm and of grading are
+# Long files start first, and the rest backwards, so that the slow tests of Slurm and of grading are
 # early too. Those often wait, so a small machine gets one file more than it has cores.
 status=0
-long='/(course|whole_programs)\.cpp$'
+long='/(course|whole_programs|findings|one_file|halos|runs|in_order)\.cpp$'
 grep -l '^TEST_CASE' "${files[@]}" | sort -r | sed -E "\,$long,s/^/0 /; /^0 /!s/^/1 /" | sort -s -k 1,1 | while read -r _ file; do
   printf '%s\n' "$file" "[#$(basename "$file" .cpp)]~[gpu]"
 done | xargs -d '\n' -n 2 -P "$(($(nproc) < 4 ? $(nproc) + 1 : 4))" bash -c 'run_group "$@"' _ || status=1
