@@ -24,6 +24,26 @@ Drill drill(const std::string& settings, const std::string& options = "") {
 
 }  // namespace
 
+TEST_CASE("a crash inside MPI's start is the machine's, and the ranks start once more") {
+  const Scratch crashes;
+  const auto check = [&](int times) {
+    for (int one = 0; one < times; ++one) write_file(crashes / std::to_string(one), "");
+    return shell(
+        "CRASHES=" + quote(crashes / "") + " timeout 60 slurm/launch.sh 3 env LD_PRELOAD=" +
+        built("tests/mocks/crashing_start.so") + ' ' + built("solutions/hello/hello") + " --check");
+  };
+  const Outcome once = check(1);
+  CHECK(once.status == 0);
+  CHECK_THAT(once.output, ContainsSubstring("once more") && ContainsSubstring("correct    PASS") &&
+                              !ContainsSubstring("FAIL"));
+
+  const Outcome always = check(3);
+  CHECK(always.status == 3);
+  CHECK(always.count("MPI crashed while it started") == 2);
+  CHECK_THAT(always.prose(), ContainsSubstring("this machine's MPI or Slurm") &&
+                                 !ContainsSubstring("pointer") && !ContainsSubstring("FAIL"));
+}
+
 TEST_CASE("a pass exits with 0 and is saved as version 1") {
   const Drill pass = drill("");
   CHECK(pass.status == 0);

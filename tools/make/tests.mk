@@ -58,7 +58,7 @@ ifeq ($(BACKEND),emulator)
 	$(link_for_host) -shared -ldl
   .PRECIOUS: $(out)/parts/%.o
 
-  tests: $(out)/tests/tests $(out)/tests/drill/drill $(out)/tests/mocks/exclusive.so $(fresh_starters) \
+  tests: $(out)/tests/tests $(out)/tests/drill/drill $(patsubst %.cpp,$(out)/%.so,$(wildcard tests/mocks/*.cpp)) $(fresh_starters) \
     $(out)/tools/grade/grader toolkit doctor learn trace starter
 endif
 

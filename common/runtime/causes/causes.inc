@@ -96,6 +96,11 @@ seen: GTL library is not linked
 MPICH_GPU_SUPPORT_ENABLED=1 needs Cray's GTL library in the program. Load the GPU's craype-accel
 module, and build with MPICXX=CC.
 
+[crash-at-start]
+seen: MPI crashed while it started
+That was before your code ran, so the fault lies in this machine's MPI or Slurm. If it happens
+again, run `make doctor`, and show its report to the administrators.
+
 [wrong-launcher]
 seen: An error occurred in MPI_Init
 seen: Fatal error in internal_Init

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # explain.sh COMMAND...
 # Runs COMMAND. If its standard error gives away an entry of causes.inc, that is explained at the end,
-# and a failure gets status 3, for the machine.
+# and a failure gets status 3, for the machine. After a crash in MPI's start, COMMAND runs once more:
+# under Slurm's PMIx, a message can reach a rank of Open MPI before that rank is ready for it.
 set -u
 
+# Its status is 0 without a cause, 1 with one, and 2 if the command is to run again.
 watch_errors() {
   local line name sign
   local -A text=() name_of=() found=()
@@ -23,6 +25,10 @@ watch_errors() {
       [[ $line != *"$sign"* ]] || found[${name_of[$sign]}]=1
     done
   done
+  if [[ $try == first && -n ${found['crash-at-start']:-} ]]; then
+    echo "That was before your code ran. Starting the ranks once more."
+    return 2
+  fi
   for name in "${!found[@]}"; do
     printf 'Likely cause:\n%s' "${text[$name]}"
   done
@@ -31,6 +37,9 @@ watch_errors() {
 }
 
 exec 3>&1
-"$@" 2>&1 >&3 3>&- | watch_errors >&2
-status=("${PIPESTATUS[@]}")
+for try in first second; do
+  "$@" 2>&1 >&3 3>&- | watch_errors >&2
+  status=("${PIPESTATUS[@]}")
+  ((status[0] != 0 && status[1] == 2)) || break
+done
 exit $((status[0] != 0 && status[1] != 0 ? 3 : status[0]))

@@ -1,6 +1,10 @@
 #include "runtime/status/world.hpp"
 
+#include <unistd.h>
+
+#include <csignal>
 #include <cstdlib>
+#include <string_view>
 #include <thread>
 
 #include "base/text/format.hpp"
@@ -18,6 +22,23 @@ void on_mpi_error(MPI_Comm* /*comm*/, int* status, ...) {
   if (inside_checked_call()) return;
   const std::string subject = "An MPI call without MPI_CHECK, " + whereabouts() + ",";
   check_mpi(*status, Call{subject.c_str(), {}});
+}
+
+// The answer has not run yet, so it is not to blame. causes.inc knows these words.
+void on_crash_at_start(int /*signal*/) {
+  constexpr std::string_view words = "MPI crashed while it started.\n";
+  [[maybe_unused]] const auto ignored = write(STDERR_FILENO, words.data(), words.size());
+  _exit(exit_status(Fault::machine));
+}
+
+void start_mpi(int& argc, char**& argv) {
+  struct sigaction own {};
+  struct sigaction before {};
+  own.sa_handler = on_crash_at_start;
+  sigaction(SIGSEGV, &own, &before);
+  int provided = 0;
+  MPI_CHECK(MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided));
+  sigaction(SIGSEGV, &before, nullptr);
 }
 
 // The first of these variables that is set, as a number.
@@ -49,8 +70,7 @@ void require_launched_ranks() {
 }  // namespace
 
 World::World(int& argc, char**& argv) {
-  int provided = 0;
-  MPI_CHECK(MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided));
+  start_mpi(argc, argv);
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
   MPI_CHECK(MPI_Comm_create_errhandler(on_mpi_error, &handler));
   MPI_CHECK(MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler));
