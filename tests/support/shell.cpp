@@ -27,8 +27,9 @@ Outcome shell(const std::string& command) {
       "SLURM_STEP_NUM_TASKS "
       "SLURM_JOB_GPUS SLURM_STEP_GPUS SITE LAB_SITE LAB_SITE_FILE LAB_JOB_LAUNCHER; "
       "export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo "
-      // An MPI starts in half the time without a search for network cards.
-      "HWLOC_COMPONENTS=-pci,-linuxio OMPI_MCA_mtl=^psm,psm2,ofi "
+      // An MPI starts in half the time without a search for network and graphics cards.
+      "HWLOC_COMPONENTS=-pci,-linuxio HWLOC_PLUGINS_PATH=/dev/null OMPI_MCA_mtl=^psm,psm2,ofi "
+      "PMIX_MCA_gds=hash "
       "HYDRA_IFACE=lo SLURM_CONF=/dev/null LAB_SITE_LOADED=1; " +
       command;
   FILE* pipe = popen(script.c_str(), "re");

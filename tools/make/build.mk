@@ -14,6 +14,9 @@ say = $(if $(filter 1,$(V)),,@echo "  $1" &&) mkdir -p $(@D) &&
 objects_of = $(patsubst %,$(out)/%.o,$(wildcard $1))
 programs_in = $(foreach name,$(course),$(if $(wildcard $1/$(name)/$(name).cu),$1/$(name)/$(name)))
 
+# The build of one exercise starts sooner without the rules and headers of the others, and of the tools.
+one_exercise := $(if $(word 2,$(MAKECMDGOALS)),,$(filter $(course),$(notdir $(MAKECMDGOALS))))
+
 everything: exercises solutions
 exercises solutions: $$(call programs_in,$$@)
 	@:
@@ -76,7 +79,7 @@ $2: $2.o $2.text.o $(call driver_of,$3) $(wildcard exercises/$3/check/settings.m
 	  $(foreach f,$($3.wrap) $(traced_calls),-Xlinker --wrap=$f)
 endef
 in_folders := $(call programs_in,exercises) $(call programs_in,solutions)
-$(foreach p,$(in_folders),$(eval $(call answer_rules,$p,$(out)/$p,$(notdir $p))))
+$(foreach p,$(filter %$(one_exercise),$(in_folders)),$(eval $(call answer_rules,$p,$(out)/$p,$(notdir $p))))
 $(foreach p,$(filter $(out)/answers/%,$(MAKECMDGOALS)),$(eval $(call answer_rules,$p,$p,$(notdir $p))))
 
 # With LINK=1, a link beside the source, for `./memcopy3 20 10` and `srun ./memcopy3`.
@@ -96,8 +99,6 @@ include tools/make/precompile.mk
 
 # Copies of answers pile up, and tests are many, so only the headers of those that are asked for are read.
 not_asked_for := -name programs -o -name answers $(if $(findstring tests,$(MAKECMDGOALS)),,-o -name tests)
-# One exercise needs neither the others nor the tools.
-one_exercise := $(if $(word 2,$(MAKECMDGOALS)),,$(filter $(course),$(notdir $(MAKECMDGOALS))))
 not_asked_for += $(if $(one_exercise),-o -path '$(out)/tools' \
   -o \( -path '$(out)/exercises/*' -o -path '$(out)/solutions/*' \) ! -path '$(out)/*/$(one_exercise)*')
 -include $(shell find $(out) -type d \( $(not_asked_for) \) -prune -o -name '*.d' -print 2>/dev/null) \
