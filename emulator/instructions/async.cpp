@@ -147,7 +147,7 @@ void decode_mbarrier(Decoder& decoder) {
 }  // namespace
 
 void finish_copies(Warp& warp, Lanes lanes, unsigned commits) {
-  const auto finishes = [&](const Copy& copy) {
+  const auto finishes = [&](const PendingCopy& copy) {
     if (!has(lanes, copy.lane) || copy.commits < commits) return false;
     finish_copy({warp.number * warp_lanes + copy.lane, copy.site}, copy.to);
     return true;
@@ -167,7 +167,7 @@ bool decode_async(Decoder& decoder) {
     decode_copy(decoder);
   } else if (opcode.take("commit_group")) {
     decoder.runs([](const Op& /*op*/, Warp& warp) {
-      for (Copy& copy : warp.copies) copy.commits += has(warp.active, copy.lane) ? 1 : 0;
+      for (PendingCopy& copy : warp.copies) copy.commits += has(warp.active, copy.lane) ? 1 : 0;
     });
   } else if (opcode.take("mbarrier") && opcode.take("arrive")) {
     on_state(decoder, Use::atomic,

@@ -48,7 +48,7 @@ void claim(const MpiCall& call, const Operation& operation, const Buffer& buffer
 
 bool starts_earlier(Span a, Span b) { return a.start < b.start; }
 
-bool meet(std::vector<Span> some, std::vector<Span> others) {
+bool have_common_byte(std::vector<Span> some, std::vector<Span> others) {
   std::sort(some.begin(), some.end(), starts_earlier);
   std::sort(others.begin(), others.end(), starts_earlier);
   auto next = some.begin();
@@ -146,7 +146,7 @@ void require_apart(const MpiCall& call, const Buffers& buffers, const char* reme
                         buffer.use == Use::write || buffer.stays ? written : read);
   }
   const Lock lock(state_mutex);
-  if (remedy != nullptr && meet(read, written)) {
+  if (remedy != nullptr && have_common_byte(read, written)) {
     flag(mistake("The send and the receive buffer of " + call.text() +
                      " overlap. MPI forbids that, even if it often gives the right answer.",
                  std::string("To use one buffer for both, ") + remedy +

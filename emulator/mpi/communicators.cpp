@@ -12,7 +12,7 @@ namespace {
 
 int key = MPI_KEYVAL_INVALID;
 
-int forget(MPI_Comm /*comm*/, int /*key*/, void* value, void* /*extra*/) {
+int forget_communicator(MPI_Comm /*comm*/, int /*key*/, void* value, void* /*extra*/) {
   const std::unique_ptr<SharedCommunicator> freed(static_cast<SharedCommunicator*>(value));
   (*freed)->handle = MPI_COMM_WORLD;
   return MPI_SUCCESS;
@@ -84,7 +84,7 @@ SharedCommunicator communicator_of(MPI_Comm comm) {
 void adopt(MPI_Comm comm, std::uint64_t id) {
   if (comm == MPI_COMM_NULL) return;
   if (key == MPI_KEYVAL_INVALID)
-    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &key, nullptr);
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_communicator, &key, nullptr);
   int rank = 0;
   PMPI_Comm_rank(comm, &rank);
   MPI_Group group = MPI_GROUP_NULL;

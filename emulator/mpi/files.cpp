@@ -60,13 +60,13 @@ void require_elements(const MpiCall& call, const File& file, const Buffer& buffe
                call.place));
 }
 
-using Transfer = std::function<int(MPI_Status*)>;
+using FileCall = std::function<int(MPI_Status*)>;
 enum class Form { blocking, immediate, split };
 
 // Every form does its work at once. Those that do not block then keep the buffer until their end.
 // `result` is the status or the request.
 int move_data(const char* name, MPI_File handle, Buffer buffer, bool is_collective, Form form,
-              void* result, const Transfer& transfer) {
+              void* result, const FileCall& transfer) {
   const Entered call(name);
   const auto file = file_of(call, handle);
   if (is_collective && file->begun) require_finished(call, *file);

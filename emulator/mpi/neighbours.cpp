@@ -45,8 +45,8 @@ Neighbours neighbours_in(const MpiCall& call, const Communicator& ranks) {
 }
 
 // With `shares`, every neighbour gets the first part. That of a missing neighbour is left alone.
-void exchange(Collective& collective, const Communicator& ranks, const Parts& out, bool shares,
-              const Parts& in) {
+void swap_parts(Collective& collective, const Communicator& ranks, const Parts& out, bool shares,
+                const Parts& in) {
   if (out.is_in_place() || in.is_in_place()) {
     refuse(collective.call, "is given MPI_IN_PLACE.",
            "A collective among neighbours needs two buffers.");
@@ -75,26 +75,26 @@ COLLECTIVE(MPI_Neighbor_allgather, MPI_Ineighbor_allgather,
            (const void* out, int count, MPI_Datatype type, void* in, int in_count,
             MPI_Datatype in_type,),
            (out, count, type, in, in_count, in_type,),
-           exchange(collective, ranks, Parts(out, count, type), true, Parts(in, in_count, in_type)))
+           swap_parts(collective, ranks, Parts(out, count, type), true, Parts(in, in_count, in_type)))
 
 COLLECTIVE(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv,
            (const void* out, int count, MPI_Datatype type, void* in, const int* counts,
             const int* starts, MPI_Datatype in_type,),
            (out, count, type, in, counts, starts, in_type,),
-           exchange(collective, ranks, Parts(out, count, type), true,
+           swap_parts(collective, ranks, Parts(out, count, type), true,
                     Parts(in, counts, starts, in_type)))
 
 COLLECTIVE(MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall,
            (const void* out, int count, MPI_Datatype type, void* in, int in_count,
             MPI_Datatype in_type,),
            (out, count, type, in, in_count, in_type,),
-           exchange(collective, ranks, Parts(out, count, type), false, Parts(in, in_count, in_type)))
+           swap_parts(collective, ranks, Parts(out, count, type), false, Parts(in, in_count, in_type)))
 
 COLLECTIVE(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv,
            (const void* out, const int* counts, const int* starts, MPI_Datatype type, void* in,
             const int* in_counts, const int* in_starts, MPI_Datatype in_type,),
            (out, counts, starts, type, in, in_counts, in_starts, in_type,),
-           exchange(collective, ranks, Parts(out, counts, starts, type), false,
+           swap_parts(collective, ranks, Parts(out, counts, starts, type), false,
                     Parts(in, in_counts, in_starts, in_type)))
 
 COLLECTIVE(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw,
@@ -102,7 +102,7 @@ COLLECTIVE(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw,
             void* in, const int* in_counts, const MPI_Aint* in_starts,
             const MPI_Datatype* in_types,),
            (out, counts, starts, types, in, in_counts, in_starts, in_types,),
-           exchange(collective, ranks, Parts(out, counts, starts, types), false,
+           swap_parts(collective, ranks, Parts(out, counts, starts, types), false,
                     Parts(in, in_counts, in_starts, in_types)))
 // clang-format on
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -124,7 +124,8 @@ Buffers own_buffers(const MpiCall& call, const Transfer& transfer, const Buffer&
   return own;
 }
 
-Activity start(const MpiCall& call, Window& window, const Transfer& transfer, bool has_request) {
+Activity start_transfer(const MpiCall& call, Window& window, const Transfer& transfer,
+                        bool has_request) {
   Peer& peer = window.peer(call, transfer.rank);
   require_epoch(call, window, transfer.rank, has_request);
   Buffer remote = checked({nullptr, transfer.count, transfer.type}, use_at_target(transfer));
@@ -176,7 +177,7 @@ int run(const char* name, Transfer transfer, MPI_Win handle, MPI_Request* reques
   if (transfer.op == MPI_NO_OP) transfer.sent.reset();
   const Activity activity = transfer.rank == MPI_PROC_NULL
                                 ? Activity{{call}}
-                                : start(call, window, transfer, request != nullptr);
+                                : start_transfer(call, window, transfer, request != nullptr);
   return request != nullptr ? add_request(activity, request) : MPI_SUCCESS;
 }
 

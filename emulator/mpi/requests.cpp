@@ -21,7 +21,7 @@ Request& require_request(const MpiCall& call, MPI_Request handle) {
          "Only a persistent one, as from MPI_Send_init, lasts.");
 }
 
-void start(const MpiCall& call, MPI_Request handle) {
+void start_persistent(const MpiCall& call, MPI_Request handle) {
   const Lock lock(state_mutex);
   Request& request = require_request(call, handle);
   if (!request.starter) {
@@ -122,14 +122,14 @@ using namespace emu::mpi;
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
 int MPI_Start(MPI_Request* handle) {
   const Entered call(__func__);
-  start(call, *handle);
+  start_persistent(call, *handle);
   require_buffer_space();
   return MPI_SUCCESS;
 }
 
 int MPI_Startall(int count, MPI_Request* handles) {
   const Entered call(__func__);
-  for (int i = 0; i < count; ++i) start(call, handles[i]);
+  for (int i = 0; i < count; ++i) start_persistent(call, handles[i]);
   require_buffer_space();
   return MPI_SUCCESS;
 }

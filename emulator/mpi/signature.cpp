@@ -39,7 +39,7 @@ class Cursor {
   std::size_t used_ = 0;
 };
 
-void extend(std::vector<Stretch>& stretches, Stretch next) {
+void extend_signature(std::vector<Stretch>& stretches, Stretch next) {
   if (!stretches.empty() && stretches.back().type == next.type) {
     stretches.back().count += next.count;
   } else {
@@ -52,7 +52,7 @@ std::vector<Stretch> first_stretches(const Signature& signature, std::size_t mos
   std::vector<Stretch> stretches;
   for (Cursor at(signature); !at.is_at_end(); at.advance(at.ahead().count)) {
     if (stretches.size() == most && stretches.back().type != at.ahead().type) break;
-    extend(stretches, at.ahead());
+    extend_signature(stretches, at.ahead());
   }
   return stretches;
 }
@@ -70,7 +70,8 @@ std::string text_of(Stretch stretch) {
 
 void Signature::append(const Signature& other, std::size_t times) {
   const Signature all{other.pattern, other.repeats * times};
-  for (Cursor at(all); !at.is_at_end(); at.advance(at.ahead().count)) extend(pattern, at.ahead());
+  for (Cursor at(all); !at.is_at_end(); at.advance(at.ahead().count))
+    extend_signature(pattern, at.ahead());
 }
 
 std::string Signature::text() const {

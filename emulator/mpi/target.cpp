@@ -33,7 +33,7 @@ void require_exposed(const Window& window, const Visit& visit, int origin, Span 
   if (owner != nullptr && owner->freed) require_memory(subject(), run, "", visit.call.place);
 }
 
-void require_written(const Visit& visit, const std::vector<Span>& runs) {
+void require_target_written(const Visit& visit, const std::vector<Span>& runs) {
   const std::size_t size = map_of(PMPI_Type_f2c(visit.element))->size;
   for (const Span run : runs) {
     if (const auto value = find_unwritten(run, std::min(size, run.bytes)))
@@ -64,7 +64,7 @@ void update(const Order& order, std::string_view data, const std::string& old,
   const MPI_Op op = PMPI_Op_f2c(order.op);
   if (op == MPI_NO_OP || (order.compares && data.substr(old.size()) != old)) return;
   if (op == MPI_REPLACE) return unpack(data, runs);
-  if (checking) require_written(order.visit, runs);
+  if (checking) require_target_written(order.visit, runs);
   unpack(combined(data, old, PMPI_Type_f2c(order.visit.element), op), runs);
 }
 

@@ -29,7 +29,7 @@ void start(std::shared_ptr<HostThread> thread, const std::function<void()>& func
   }).detach();
 }
 
-Job job_of(const char* call, const std::function<void()>& function) {
+Job callback_job(const char* call, const std::function<void()>& function) {
   const auto issue = [=](const Operation& operation) {
     // The thread counts from now, so that what the others do meanwhile is noted.
     std::shared_ptr<HostThread> thread = expect_thread(operation.after);
@@ -47,7 +47,7 @@ Job job_of(const char* call, const std::function<void()>& function) {
 
 std::optional<Job> emu::host_job(const char* call, const cudaHostNodeParams& function) {
   if (function.fn == nullptr) return refuse(cudaErrorInvalidValue), std::nullopt;
-  Job job = job_of(call, [=] { function.fn(function.userData); });
+  Job job = callback_job(call, [=] { function.fn(function.userData); });
   job.parameters = function;
   return job;
 }
@@ -69,6 +69,6 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
   if (in->captured.capture)
     return spoil(*in->captured.capture, cudaErrorStreamCaptureUnsupported, __func__,
                  "it cannot be captured", "Use cudaLaunchHostFunc.");
-  return in->add(job_of("the host function from cudaStreamAddCallback",
-                        [=] { function(stream, cudaSuccess, data); }));
+  return in->add(callback_job("the host function from cudaStreamAddCallback",
+                              [=] { function(stream, cudaSuccess, data); }));
 }

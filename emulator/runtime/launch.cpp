@@ -130,7 +130,7 @@ void run_grid(const Operation& operation, const Configuration& shape, Program& p
                static_cast<std::size_t>(volume(shape.grid) * volume(shape.block)));
 }
 
-std::optional<Job> job_of(const Configuration& shape, const void* function, void** given) {
+std::optional<Job> launch_job(const Configuration& shape, const void* function, void** given) {
   const Registered* const kernel = require_kernel("the launch", function);
   if (kernel == nullptr || !admit_launch(shape, *kernel)) return std::nullopt;
   if (given == nullptr && !code_of(*kernel).parameters.empty()) {
@@ -172,7 +172,7 @@ cudaError_t launch(const Configuration& shape, const void* function, void** argu
             forbid_in_capture(*stream, call_of(*kernel).c_str(), shape.place))
       return status;
   }
-  const std::optional<Job> job = job_of(shape, function, arguments);
+  const std::optional<Job> job = launch_job(shape, function, arguments);
   if (!job && stream->captured.capture) spoil(*stream->captured.capture);
   return job ? stream->add(*job) : latest_error();
 }
@@ -180,8 +180,8 @@ cudaError_t launch(const Configuration& shape, const void* function, void** argu
 std::optional<Job> kernel_job(const cudaKernelNodeParams& launch) {
   if (launch.extra != nullptr)
     unsupported("a kernel's arguments in one buffer, as `extra` gives them");
-  return job_of({launch.gridDim, launch.blockDim, launch.sharedMemBytes, nullptr}, launch.func,
-                launch.kernelParams);
+  return launch_job({launch.gridDim, launch.blockDim, launch.sharedMemBytes, nullptr}, launch.func,
+                    launch.kernelParams);
 }
 
 void launch_natively(const char* name, cudaStream_t stream, const std::function<void()>& body) {

@@ -46,8 +46,8 @@ cudaError_t with_pool(cudaMemPool_t handle, Work work, const char* call = __buil
 }
 
 // Another stream must wait for it, as for a write.
-std::optional<Job> job_of(const char* call, Pool& pool, std::size_t bytes, void** pointer,
-                          bool is_for_graph) {
+std::optional<Job> pool_job(const char* call, Pool& pool, std::size_t bytes, void** pointer,
+                            bool is_for_graph) {
   if (allocate_for(call, pointer, bytes, Space::device, pool.device, &pool) != cudaSuccess)
     return std::nullopt;
   Allocation* const allocation = owner_of(address_of(*pointer));
@@ -69,8 +69,8 @@ cudaError_t allocate_in(const char* call, void** pointer, size_t bytes, Pool* po
   Stream* in = find_stream(stream, call);
   if (in == nullptr) return invalid_handle;
   const std::optional<Job> job =
-      job_of(call, pool != nullptr ? *pool : *pools[chosen_pool(in->device())], bytes, pointer,
-             in->captured.capture != nullptr);
+      pool_job(call, pool != nullptr ? *pool : *pools[chosen_pool(in->device())], bytes, pointer,
+               in->captured.capture != nullptr);
   return job ? in->add(*job) : latest_error();
 }
 
@@ -78,7 +78,7 @@ cudaError_t allocate_in(const char* call, void** pointer, size_t bytes, Pool* po
 
 std::optional<Job> emu::allocation_job(int device, std::size_t bytes, void** pointer) {
   if (!exists(device)) return refuse(cudaErrorInvalidValue), std::nullopt;
-  return job_of("an allocation node", *pools[default_pool(device)], bytes, pointer, true);
+  return pool_job("an allocation node", *pools[default_pool(device)], bytes, pointer, true);
 }
 
 std::optional<Job> emu::free_job(const char* call, void* pointer) {

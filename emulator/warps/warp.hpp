@@ -17,7 +17,7 @@ struct Strand {
 };
 
 // A cp.async that its thread has not waited for.
-struct Copy {
+struct PendingCopy {
   unsigned lane;
   Site site;
   Span to;
@@ -72,7 +72,7 @@ struct Warp {
   Lanes have_given_way = 0;
 
   PerLane<Lanes> masks{};  // of the warp functions that lanes wait in
-  std::vector<Copy> copies;
+  std::vector<PendingCopy> copies;
 
   // The polls since memory last changed.
   std::vector<std::uint64_t> polls;

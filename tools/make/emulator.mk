@@ -16,13 +16,23 @@ part_flags := -I. -Iemulator -fPIC -fno-semantic-interposition -ftree-vectorize 
 $(out)/parts/%.o: % $(stamp)
 	$(compile) $(part_flags) $(local_flags)
 
-emulator_folders := ptx arithmetic checks model threads counts code warps instructions runtime mpi links nccl nvshmem \
-  openacc program
-$(runtime): $(call parts_in,$(call sources_in,$(emulator_folders)) \
+# The files of each of these folders are compiled as one unit, in half the time. So no two of them may
+# give one name to different things, even in an unnamed namespace.
+joined_folders := instructions mpi runtime nvshmem checks code warps links arithmetic nccl
+joined_parts := $(joined_folders:%=$(out)/parts/emulator/%.cpp.o)
+hot_sources := $(addprefix emulator/,instructions/frequent.cpp instructions/memory.cpp threads/cell*.cpp)
+# The last two declare functions in their own way, so they must not see the real headers.
+kept_apart := $(wildcard $(hot_sources)) emulator/mpi/unsupported.cpp emulator/runtime/lacking.cpp
+
+joined_in = $(filter-out $(kept_apart),$(sort $(wildcard emulator/$1/*.cpp)))
+$(joined_parts): $(out)/parts/emulator/%.cpp.o: $$(call joined_in,$$*) $(stamp)
+	$(compile) $(part_flags) $(local_flags) $(addprefix -include ,$(filter-out $<,$(call joined_in,$*)))
+
+$(runtime): $(joined_parts) $(call parts_in,$(sort $(kept_apart) $(wildcard $(call sources_in,ptx model threads counts openacc program))) \
     base/code/*.cpp base/text/format.cpp base/traffic/traffic.cpp base/numbers/parse.cpp)
 	$(shared_library) -ldl
 
-$(call parts_in,$(addprefix emulator/,instructions/frequent.cpp instructions/memory.cpp threads/cell*.cpp)): local_flags := -O3
+$(call parts_in,$(hot_sources)): local_flags := -O3
 $(out)/parts/emulator/runtime/lacking.cpp.o: local_flags := -I$(out)/parts
 $(out)/parts/emulator/runtime/lacking.cpp.o: $(out)/parts/runtime_functions.txt
 $(out)/parts/runtime_functions.txt: $(stamp)

@@ -24,7 +24,7 @@ as_header := $(if $(runtime),-x c++-header,-x c++ -Xcompiler -x$(comma)c++-heade
 ifneq ($(is_for_tests)$(is_first_build),)
   $(eval $(call precompile,library,$(standard),,$(plain_objects)))
   ifdef runtime
-    $(eval $(call precompile,parts,$(standard),$(part_flags),$(call parts_in,$(call sources_in,*))))
+    $(eval $(call precompile,parts,$(standard),$(part_flags),$(joined_parts) $(call parts_in,$(call sources_in,*))))
   endif
 endif
 

@@ -44,6 +44,9 @@ cu_tools := emulator/compile.sh emulator/openacc/compile.sh emulator/reporting.s
 emulate_cu = emulator/compile.sh $1 $2 $(NVCC) $(call find_program,$(MPICXX)) $(cu_flags)
 compile_cu = $(call say,compile $<) $(cached_object) $(call emulate_cu,$<,$@) $(source_flags) $(cu_warnings) $(CXXFLAGS)
 
+# CUB is only timed beside an answer, which needs a GPU, and it takes long to compile.
+$(out)/exercises/%/check/library.cu.o: cu_flags += -DWITHOUT_CUB
+
 # The emulator runs what g++ makes of OpenACC's directives. Another compiler ignores them.
 directive_flags = $(if $(call has_gcc_openacc,$(cxx)),-fopenacc -foffload=disable)
 compile_acc = $(call say,compile $<) emulator/openacc/compile.sh $< $@ $(cxx) $(compile_flags) $(directive_flags)

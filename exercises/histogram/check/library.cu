@@ -1,5 +1,13 @@
 #include "library.hpp"
 
+#ifdef WITHOUT_CUB
+#include "status/failure.hpp"
+
+std::size_t histogram_by_cub(const std::uint8_t* /*bytes*/, std::size_t /*n*/, unsigned* /*counts*/,
+                             void* /*scratch*/, std::size_t /*scratch_bytes*/) {
+  lab::fail({lab::Fault::machine, "Timing CUB needs a GPU."});
+}
+#else
 #include <cub/device/device_histogram.cuh>
 
 #include "status/check.hpp"
@@ -10,3 +18,4 @@ std::size_t histogram_by_cub(const std::uint8_t* bytes, std::size_t n, unsigned*
                                                  static_cast<int>(n)));
   return scratch_bytes;
 }
+#endif
