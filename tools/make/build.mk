@@ -56,6 +56,12 @@ library_sources := $(filter-out common/driver/answer/%,$(wildcard base/*/*.cpp c
 $(library): $(call objects_of,$(library_sources))
 	@rm -f $@.part && $(AR) qcs $@.part $^ && mv -f $@.part $@
 
+# The library's and the drivers' host code. On the emulator its sizes are small, so a quick build matters more.
+plain_objects := $(call objects_of,$(filter %.cpp,$(library_sources)) \
+  $(foreach name,$(course),$(if $($(name).flags),,exercises/$(name)/*/*.cpp)))
+plain_flags := $(if $(runtime),-O1)
+$(plain_objects): local_flags += $(plain_flags)
+
 traced_calls := $(shell sed -n 's/^TRACE.\(MPI_\w*\).*/\1/p' common/runtime/timeline/mpi_calls.cpp)
 
 # `driver/NAME` is all that the answers to an exercise have in common.

@@ -33,6 +33,7 @@ $(runtime): $(joined_parts) $(call parts_in,$(sort $(kept_apart) $(wildcard $(ca
 	$(shared_library) -ldl
 
 $(call parts_in,$(hot_sources)): local_flags := -O3
+$(patsubst %,$(out)/parts/emulator/%.cpp.o,mpi nvshmem nccl links): local_flags := -O1
 $(out)/parts/emulator/runtime/lacking.cpp.o: local_flags := -I$(out)/parts
 $(out)/parts/emulator/runtime/lacking.cpp.o: $(out)/parts/runtime_functions.txt
 $(out)/parts/runtime_functions.txt: $(stamp)

@@ -17,12 +17,10 @@ endef
 
 standard := algorithm array atomic chrono cmath filesystem fstream functional map memory mutex numeric \
   optional set sstream string thread vector
-plain_objects := $(call objects_of,$(filter %.cpp,$(library_sources)) \
-  $(foreach name,$(course),$(if $($(name).flags),,exercises/$(name)/*/*.cpp)))
 as_header := $(if $(runtime),-x c++-header,-x c++ -Xcompiler -x$(comma)c++-header)
 
 ifneq ($(is_for_tests)$(is_first_build),)
-  $(eval $(call precompile,library,$(standard),,$(plain_objects)))
+  $(eval $(call precompile,library,$(standard),$(plain_flags),$(plain_objects)))
   ifdef runtime
     $(eval $(call precompile,parts,$(standard),$(part_flags),$(joined_parts) $(call parts_in,$(call sources_in,*))))
   endif
