@@ -25,6 +25,8 @@ void run_natively(Kernel& kernel, const std::function<void()>& body) {
 
 void check_region_access(Span span, Use use, const void* return_address) {
   if (stack.holds(span.start) || (use == Use::read && image.is_constant(span.start))) return;
+  // The check's own strings may use the program's copy of the C++ library's code, which reports too.
+  in_region = false;
   const unsigned piece = 1U << __builtin_ctzl(span.start | span.bytes | 16);
   Request request(0, 1, piece, use, site_of(return_address));
   bool is_all_unwritten = true;
@@ -35,6 +37,7 @@ void check_region_access(Span span, Use use, const void* return_address) {
     is_all_unwritten = is_all_unwritten && request.unwritten != 0;
   }
   if (is_all_unwritten) hold_read_of_rubbish(request);
+  in_region = true;
 }
 
 }  // namespace emu
