@@ -25,7 +25,7 @@ void run_natively(Kernel& kernel, const std::function<void()>& body) {
 
 void check_region_access(Span span, Use use, const void* return_address) {
   if (stack.holds(span.start) || (use == Use::read && image.is_constant(span.start))) return;
-  // The check's own strings may use the program's copy of the C++ library's code, which reports too.
+  // The check may call the program's copy of std::string's code, which reports its accesses too.
   in_region = false;
   const unsigned piece = 1U << __builtin_ctzl(span.start | span.bytes | 16);
   Request request(0, 1, piece, use, site_of(return_address));
