@@ -40,6 +40,6 @@ exec 3>&1
 for try in first second; do
   "$@" 2>&1 >&3 3>&- | watch_errors >&2
   status=("${PIPESTATUS[@]}")
-  ((status[0] != 0 && status[1] == 2)) || break
+  ((status[1] == 2)) || break
 done
 exit $((status[0] != 0 && status[1] != 0 ? 3 : status[0]))
