@@ -68,14 +68,19 @@ TEST_CASE("outcomes are told apart, and names stay text in every file", "[grade]
 namespace {
 
 // The answers are really compiled by nvcc. A stand-in for the launcher then plays the GPU: it takes
-// the speed from a comment in the answer, and notes when each run starts and ends.
+// the speed, or the case that has no end, from a comment in the answer. It notes when each run
+// starts and ends.
 void play_gpu(const Classroom& room) {
   room.edit("slurm/launch.sh", "ranks=$1\n", "ranks=$1; log=" + quote(room / "runs") + R"sh(
     if [[ $2 == build/gpu/* ]]; then
       echo -n '(' >>"$log"; sleep 0.5; echo -n ')' >>"$log"
       seal=$(grep -aoE '[0-9a-f]{32}' "$2.text.o" | grep -vF "$(cut -d/ -f4 <<<"$2")")
       share=$(sed -n 's,// share ,,p' "$2.cu")
-      echo '{"answer_sum": "'"$seal"'", "seed": '"$7"', "device": "a stand-in", "correct": {"status": "pass"},
+      endless=$(sed -n 's,// no end in ,,p' "$2.cu")
+      correct='"pass"'
+      [[ -z $endless ]] || correct='"fail", "failure": {"kind": "hang", "case": "'$endless'",
+        "what": "No end.", "cause": "", "line": null, "open_task": null}'
+      echo '{"answer_sum": "'"$seal"'", "seed": '"$7"', "device": "a stand-in", "correct": {"status": '"$correct"'},
         "owed": [{"part": "emulator", "what": "Its search.", "command": "", "on_emulator": true}],
         "technique": {"status": "pass", "note": ""}, "speed": {"share": '"${share:-0.5}"'}}' >"$5"
       exit
@@ -111,11 +116,17 @@ TEST_CASE("beside a GPU, the emulator's counts decide on technique", "[grade]") 
   NEED_NVCC();
   const Classroom room;
   play_gpu(room);
-  write_file(room / "in/ann/transpose.cu", mistake_named("transpose", "a tile without padding"));
+  const std::string poor = mistake_named("transpose", "a tile without padding");
+  write_file(room / "in/ann/transpose.cu", poor);
+  write_file(room / "in/slow/transpose.cu", poor + "// no end in the timed runs\n");
+  write_file(room / "in/stuck/transpose.cu", poor + "// no end in 33 x 65\n");
   const Outcome outcome = room.grade("BACKEND=gpu NO_SANDBOX=1 EXERCISES=transpose");
   INFO(outcome.output);
   CHECK(room.student("ann")["answers"]["transpose"]["status"] == "technique failed");
   CHECK(room.student("ann")["total"] == 8);
+  CHECK(room.student("slow")["answers"]["transpose"]["status"] == "technique failed");
+  CHECK(room.student("slow")["total"] == 6);
+  CHECK(room.student("stuck")["answers"]["transpose"]["status"] == "timed out");
   CHECK_THAT(read_file(room / "out/feedback/ann.txt"),
              ContainsSubstring("32-way bank conflict") && ContainsSubstring("BACKEND=emulator"));
 }

@@ -45,6 +45,31 @@ TEST_CASE("a pass on both back ends keeps the GPU's speed") {
         nlohmann::json::parse(R"({"status": "measured", "share": 0.5, "note": "a limit"})"));
 }
 
+TEST_CASE("a poor technique that uses up the time of the timed runs is named as such") {
+  lab::Verdict slow = after_emulator({});
+  slow.last_case = "the timed runs";
+  slow.failure = lab::Failure{lab::Fault::hang, "No end.", "A loop."};
+  slow.findings.value().technique = lab::technique_fails("it has a single block", "Use more.");
+  const auto text_of = [](lab::Verdict verdict) {
+    allow_for_slowness(verdict);
+    CHECK(verdict.failed());
+    return as_text(verdict);
+  };
+  CHECK_THAT(text_of(slow), ContainsSubstring("correct    PASS") &&
+                                ContainsSubstring("it has a single block") &&
+                                ContainsSubstring("not judged: the timed runs took over 10 s"));
+
+  lab::Verdict other = slow;
+  SECTION("an earlier case") { other.last_case = "n = 7"; }
+  SECTION("wrong values") { other.failure.value().fault = lab::Fault::wrong_result; }
+  SECTION("no emulator") { other.findings.reset(); }
+  SECTION("a good technique") {
+    other.findings.value().technique = lab::technique_passes("many blocks");
+    CHECK_THAT(text_of(other), ContainsSubstring("The cases before these runs passed"));
+  }
+  CHECK_THAT(text_of(other), ContainsSubstring("correct    FAIL") && ContainsSubstring("No end."));
+}
+
 TEST_CASE("a finding fails an answer that the GPU forgives") {
   const lab::Verdict verdict =
       after_emulator(lab::Failure{lab::Fault::finding, "A race.", "No wait.", {"add.cu", 9}});

@@ -59,6 +59,7 @@ struct Grade {
   bool technique_is_counted = false;  // by the emulator, whose verdict then holds for a GPU
   bool blames_machine = false;        // the driver did, and no lack of the emulator is the cause
   bool is_excess = false;             // of memory or output, of which a GPU may need less
+  bool ran_out_when_timed = false;    // of time, after all its cases had passed
   bool is_decided = false;            // by the instructor, so no command repeats it
 };
 

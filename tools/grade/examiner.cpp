@@ -65,7 +65,8 @@ std::optional<Grade> Examiner::hold(const Trial& trial, const Attempt& attempt,
   return grade;
 }
 
-Grade Examiner::grade_on(const Trial& trial, const Attempt& first, const Entry& entry) {
+Grade Examiner::grade_on(const Trial& trial, const Attempt& first, const Entry& entry,
+                         bool has_poor_technique) {
   Grade grade = checked(first, Turn::shared);
 
   // A full disk, a busy machine or a lost GPU looks like any of the others. The emulator's verdicts
@@ -92,6 +93,8 @@ Grade Examiner::grade_on(const Trial& trial, const Attempt& first, const Entry& 
     grade.mistake = "It asks for more than the machine has.";
     grade.details += "\nThe reference solution runs on this machine, so the answer is the cause.";
   }
+  // It is right, and slow for a known reason, so it loses only the points for technique and speed.
+  if (has_poor_technique && grade.ran_out_when_timed) grade.status = Status::technique_failed;
   // A failed check lists nothing as owed, but the cases that the solution leaves out, it has too.
   if (grade.status == Status::technique_failed && grade.owed.empty()) {
     for (const Owed& owed : reference(trial).grade.owed) {
@@ -115,9 +118,10 @@ Grade Examiner::grade(const std::string& exercise, const std::string& text, bool
       attempts.push_back(built(trial, text, Turn::shared));
       if (const auto held = hold(trial, *attempts.back(), entry)) return *held;
     }
-    Grade first = grade_on(trials.front(), *attempts.front(), entry);
+    Grade first = grade_on(trials.front(), *attempts.front(), entry, false);
     if (trials.size() == 1 || is_final_beside_gpu(first)) return first;
-    return joined(first, grade_on(trials.back(), *attempts.back(), entry));
+    const bool is_poor = first.status == Status::technique_failed;
+    return joined(first, grade_on(trials.back(), *attempts.back(), entry, is_poor));
   };
   Grade grade = verdict();
   grade.reference_speed = reference(trials.back()).grade.speed;

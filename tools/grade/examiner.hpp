@@ -41,7 +41,8 @@ class Examiner {
   Grade try_solution(const Trial& trial, Turn::Kind turn) const;
   const Reference& reference(const Trial& trial);
   std::optional<Grade> hold(const Trial& trial, const Attempt& attempt, const Entry& entry);
-  Grade grade_on(const Trial& trial, const Attempt& first, const Entry& entry);
+  Grade grade_on(const Trial& trial, const Attempt& first, const Entry& entry,
+                 bool has_poor_technique);
 
   Attempt::Setting setting_;
   std::mutex mutex_;

@@ -63,6 +63,7 @@ Grade grade_of_failure(const Json& failure) {
     grade.details =
         "The case: " + text_of(failure, "case") + '\n' + what.substr(0, what.find('.') + 1);
     grade.mistake = "It never ends.";
+    grade.ran_out_when_timed = failure.at("case") == "the timed runs";
   }
   if (!failure.at("line").is_null()) {
     grade.details += lab::format("\nWhere: %s:%d", text_of(failure, "file").c_str(),

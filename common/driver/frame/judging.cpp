@@ -30,7 +30,7 @@ void judge_speed(const Exercise& exercise, Verdict& verdict) {
     return;
   }
   if (!verdict.correct()) return;
-  begin_case("the timed runs");
+  begin_case(timed_case);
   if (!any_gpu_is_shared() || least_ranks() > 1) {
     verdict.speed = exercise.speed(MPI_COMM_WORLD);
   } else if (rank() == 0) {  // ranks on one GPU take turns, which says nothing about the answer
@@ -53,6 +53,12 @@ void judge_technique(const Exercise& exercise, Verdict& verdict) {
     if (verdict.findings && verdict.findings->technique.failed() && !verdict.technique.failed())
       verdict.technique = verdict.findings->technique;
   }
+}
+
+void note_open_task(Verdict& verdict) {
+  verdict.open_task = first_open_task(answer_source());
+  if (verdict.open_task && verdict.open_task->is_repair())
+    verdict.open_task.reset();  // it is not known which of them failed
 }
 
 // Shows whether this machine gives a steady verdict.
@@ -86,9 +92,7 @@ void judge_exercise(const Exercise& exercise, const Options& options, Verdict& v
   barrier();
   if (rank() != 0) return;
   note_device(verdict);
-  if (verdict.failed()) verdict.open_task = first_open_task(answer_source());
-  if (verdict.open_task && verdict.open_task->is_repair())
-    verdict.open_task.reset();  // it is not known which of them failed
+  if (verdict.failed()) note_open_task(verdict);
   if (!save_files(options, verdict)) {
     fail({Fault::machine, "Cannot write the result to " + options.result_file + ".",
           "Check that its folder exists and that the disk has room."});
@@ -98,12 +102,14 @@ void judge_exercise(const Exercise& exercise, const Options& options, Verdict& v
 
 void report_failure(const Options& options, Verdict& verdict) {
   note_device(verdict);
-  const Failure& failure = *verdict.failure;
+  if (options.check) allow_for_slowness(verdict);
+  if (!verdict.failure) note_open_task(verdict);
   save_files(options, verdict);
   // For `make profile`, since a profiler need not pass the exit status on.
   if (const char* mark = std::getenv("LAB_FAILURE_MARK"))
     std::ofstream(mark, std::ios::app).flush();
   if (!verdict.judged()) {
+    const Failure& failure = *verdict.failure;
     const std::string where = failure.fault == Fault::machine ? " (" + origin(failure) + ")" : "";
     const std::string way_out = where.empty() ? failure.cause + '\n' : wrapped(failure.cause, 2);
     say_as_error(verdict.exercise + where + ": " + failure.what + '\n' + way_out);

@@ -95,6 +95,20 @@ std::vector<Owed> Verdict::owed() const {
   return all;
 }
 
+void allow_for_slowness(Verdict& verdict) {
+  if (!verdict.failure || verdict.failure->fault != Fault::hang || verdict.last_case != timed_case)
+    return;
+  const std::optional<Findings>& findings = verdict.findings;
+  if (findings && findings->status == "pass" && findings->technique.failed()) {
+    verdict.failure.reset();
+    verdict.technique = findings->technique;
+    verdict.speed = {std::nullopt, format("the timed runs took over %lld s", verdict.time_limit)};
+  } else {
+    verdict.failure->cause.insert(
+        0, "The cases before these runs passed, so your answer may only be very slow. Otherwise: ");
+  }
+}
+
 std::string describe_failure(const Verdict& verdict, std::size_t indent) {
   std::string text;
   if (const auto& task = verdict.open_task) {

@@ -68,6 +68,14 @@ struct Verdict {
   std::vector<Owed> owed() const;
 };
 
+// The last case of a check on a GPU. The grader knows it by this name.
+inline constexpr const char* timed_case = "the timed runs";
+
+// The timed runs are far larger than the cases that passed before them, so a right answer with a
+// poor technique can use up their time. If the emulator has named that technique, it replaces the
+// failure. Any other failure stays.
+void allow_for_slowness(Verdict& verdict);
+
 // The open task and, of a failure in this process: what happened, where, and the likely cause.
 std::string describe_failure(const Verdict& verdict, std::size_t indent);
 

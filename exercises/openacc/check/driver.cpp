@@ -141,12 +141,14 @@ lab::Technique technique() {
 lab::Speed speed(MPI_Comm comm) {
   if (offload != Offload::works) return {std::nullopt, "the loops ran on the host"};
 
-  // An answer that moves its arrays in every sweep would take minutes.
+  // The large plate is 160 times the work. That would pass the time limit for an answer that moves
+  // its arrays in every sweep, and for any answer on a laptop's GPU.
   Workload small(2048, 2048, true);
   constexpr Goal few{0, 100, 100};
   small.solve(few);
-  const double share = small.time_copy(few) / small.solve(few).seconds;
-  if (lab::sum_over(comm, static_cast<double>(share < 0.05)) > 0)
+  const double copy = small.time_copy(few);
+  const double share = copy / small.solve(few).seconds;
+  if (lab::sum_over(comm, static_cast<double>(share < 0.05 || 160 * copy > 3)) > 0)
     return {share, "a device copy of its bytes, on a small plate"};
   Workload work(timed_side, timed_side, true);
   static constexpr Goal goal{0, 1000, 100};
