@@ -27,17 +27,32 @@ if [[ $source == *[!a-zA-Z0-9_./-]* ]]; then
 fi
 
 compile=("$nvcc" -ccbin "$host" -forward-unknown-to-host-compiler -x "$language" -DCCCL_DISABLE_NVTX "$@")
-if [[ $language == cu ]]; then
-  compile+=(-lineinfo --extended-lambda -include "${0%/*}/include/emulator/sized_copies.h")
-  # Without -debug-compile, an unset variable takes the value that another path gives it. -G would keep
-  # that too, but loses the lines of inlined calls.
-  "${compile[@]}" -ptx -arch=compute_80 -Xcicc -O0,--Xopt,-debug-compile -w "$input" -o "$work/plain.ptx" &>"$work/plain.log" &
-fi
+[[ $language != cu ]] || compile+=(-lineinfo -include "${0%/*}/include/emulator/sized_copies.h")
+
+# run_nvcc [FLAG...] leaves its messages in $work/log.
+run_nvcc() {
+  local status=0
+  if [[ $language == cu ]]; then
+    # Without -debug-compile, an unset variable takes the value that another path gives it. -G would keep
+    # that too, but loses the lines of inlined calls.
+    "${compile[@]}" "$@" -ptx -arch=compute_80 -Xcicc -O0,--Xopt,-debug-compile -w "$input" -o "$work/plain.ptx" &>"$work/plain.log" &
+  fi
+  "${compile[@]}" "$@" -c -gencode=arch=compute_80,code=sm_80 -Xptxas -O0 "${reporting[@]/#/-Xcompiler=}" --keep --keep-dir "$work" \
+    -MMD -MP -MF "$work/headers" -MT "$object" "$input" -o "$work/host.o" 2>"$work/log" || status=$?
+  [[ $language != cu ]] || wait $! || { ((status != 0)) || { cat "$work/plain.log" >>"$work/log" && status=1; }; }
+  return $status
+}
+
+# A GPU's build always has --extended-lambda. That includes <functional>, which makes a short file take half
+# as long again. So it is added only for a __device__ lambda, for the libraries that are used with one,
+# or after an error: the lambda may be in a header, or the file may rely on <functional>.
 status=0
-"${compile[@]}" -c -gencode=arch=compute_80,code=sm_80 -Xptxas -O0 "${reporting[@]/#/-Xcompiler=}" --keep --keep-dir "$work" \
-  -MMD -MP -MF "$work/headers" -MT "$object" "$input" -o "$work/host.o" 2>"$work/log" || status=$?
+if [[ $language != cu || "$*" == *extended-lambda* ]]; then
+  run_nvcc || status=$?
+elif grep -qE '\] *(\(.*\) *)?__(host|device)__|EXTENDED_LAMBDA|include *[<"](thrust|cub|cuda)/' -- "$source" || ! run_nvcc; then
+  run_nvcc --extended-lambda || status=$?
+fi
 cat "$work/log" >&2
-[[ $language != cu ]] || wait $! || { ((status != 0)) || { cat "$work/plain.log" >&2 && status=1; }; }
 if ((status != 0)); then
   name_what_is_lacking "$work/log"
   exit $status

@@ -39,6 +39,21 @@ TEST_CASE("a finding has the lines of the file and of its headers", "[emulate]")
                                   !ContainsSubstring("no findings"));
 }
 
+TEST_CASE("a __device__ lambda behind a macro compiles, with no error shown", "[emulate]") {
+  const Outcome outcome = emulate(R"cu(#include <cstdio>
+#define ON_GPU __device__
+template <class F> __global__ void call(F f) { f(); }
+int main() {
+  const int n = std::plus<int>()(40, 2);
+  call<<<1, 1>>>([=] ON_GPU() { printf("[%d]", n); });
+  cudaDeviceSynchronize();
+})cu");
+  INFO(outcome.output);
+  CHECK(outcome.status == 0);
+  CHECK(outcome.count("[42]") == 1);
+  CHECK(outcome.count("error") == 0);
+}
+
 TEST_CASE("the program's own failure is passed on", "[emulate]") {
   const Outcome outcome = emulate("int main() { return 7; }");
   CHECK_THAT(outcome.output, ContainsSubstring("Error 7") && !ContainsSubstring("no findings"));

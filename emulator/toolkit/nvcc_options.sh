@@ -67,7 +67,7 @@ dropped_with_value+='|-maxrregcount|--maxrregcount|-t|--threads|?(-)-split-compi
 dropped_with_value+='|?(-)-cudadevrt|-Werror|--Werror|-m|--machine|?(-)-time|?(-)-compress-mode|-arbin|--archiver-binary'
 dropped='-G|--device-debug|-lineinfo|--generate-line-info|-dlto|--dlink-time-opt|?(-)-lto|?(-)-keep|?(-)-save-temps|?(-)-m64'
 dropped+='|-res-usage|--resource-usage|-src-in-ptx|--source-in-ptx|-MP|--generate-dependency-targets|-t+([0-9])'
-dropped+='|-nodlink|--no-device-link|?(-)-forward-unknown-*|?(-)-?(expt-)extended-lambda|-ewp|--extensible-whole-program'
+dropped+='|-nodlink|--no-device-link|?(-)-forward-unknown-*|-ewp|--extensible-whole-program'
 
 with_value="$dropped_with_value|-o|--output-file|-odir|--output-directory|?(-)-x|?(-)-std|-MF|--dependency-output|-MT"
 with_value+='|--dependency-target-name|-ccbin|--compiler-bindir|-I|--include-path|-isystem|--system-include|-l|--library|-L'

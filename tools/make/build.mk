@@ -27,9 +27,9 @@ $(stamp): $(if $(filter $(toolchain_id),$(shell cat $(stamp) 2>/dev/null)),,alwa
 	@$(or $(try_toolchain),:) && echo $(toolchain_id) >$@
 
 # `make test` and `make lint` set LAB_CACHE. $1 is the list of headers, and $2 what else tells two results apart.
-tools_id := $(if $(LAB_CACHE),$(toolchain_id) $(shell cat $(cu_tools) </dev/null | cksum))
-cached = $(if $(LAB_CACHE),LAB_TOOLS="$(tools_id) $2" tools/make/cached.sh $< $@ $1)
-cached_object = $(if $(filter %.o,$@),$(call cached,$(@:.o=.d),$(own_root)))
+cached = $(if $(LAB_CACHE),LAB_TOOLS="$(toolchain_id) $2" tools/make/cached.sh $< $@ $1)
+cu_tools_id := $(if $(LAB_CACHE),$(shell cat $(cu_tools) </dev/null | cksum))
+cached_object = $(if $(filter %.o,$@),$(call cached,$(@:.o=.d),$(if $(filter %.cu,$<),$(cu_tools_id) $(own_root))))
 
 # A .cu file's object has the path of its tree, in which the emulator looks for comments that allow a race.
 # So a test with such a comment does not share its object with other trees.
