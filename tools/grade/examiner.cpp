@@ -65,8 +65,7 @@ std::optional<Grade> Examiner::hold(const Trial& trial, const Attempt& attempt,
   return grade;
 }
 
-Grade Examiner::grade_on(const Trial& trial, const Attempt& first, const Entry& entry,
-                         bool has_poor_technique) {
+Grade Examiner::grade_on(const Trial& trial, const Attempt& first, const Entry& entry) {
   Grade grade = checked(first, Turn::shared);
 
   // A full disk, a busy machine or a lost GPU looks like any of the others. The emulator's verdicts
@@ -93,9 +92,11 @@ Grade Examiner::grade_on(const Trial& trial, const Attempt& first, const Entry& 
     grade.mistake = "It asks for more than the machine has.";
     grade.details += "\nThe reference solution runs on this machine, so the answer is the cause.";
   }
-  // It is right, and slow for a known reason, so it loses only the points for technique and speed.
-  if (has_poor_technique && grade.ran_out_when_timed) grade.status = Status::technique_failed;
-  // A failed check lists nothing as owed, but the cases that the solution leaves out, it has too.
+  return grade;
+}
+
+// A failed check lists nothing as owed, but the cases that the solution leaves out, it has too.
+Grade Examiner::with_owed_cases(const Trial& trial, Grade grade) {
   if (grade.status == Status::technique_failed && grade.owed.empty()) {
     for (const Owed& owed : reference(trial).grade.owed) {
       if (owed.part == "correct") grade.owed.push_back(owed);
@@ -118,10 +119,14 @@ Grade Examiner::grade(const std::string& exercise, const std::string& text, bool
       attempts.push_back(built(trial, text, Turn::shared));
       if (const auto held = hold(trial, *attempts.back(), entry)) return *held;
     }
-    Grade first = grade_on(trials.front(), *attempts.front(), entry, false);
+    Grade first =
+        with_owed_cases(trials.front(), grade_on(trials.front(), *attempts.front(), entry));
     if (trials.size() == 1 || is_final_beside_gpu(first)) return first;
-    const bool is_poor = first.status == Status::technique_failed;
-    return joined(first, grade_on(trials.back(), *attempts.back(), entry, is_poor));
+    Grade on_gpu = grade_on(trials.back(), *attempts.back(), entry);
+    // It is right, and slow for a known reason, so it keeps the points for its values.
+    if (first.status == Status::technique_failed && on_gpu.ran_out_when_timed)
+      on_gpu.status = Status::technique_failed;
+    return joined(first, with_owed_cases(trials.back(), on_gpu));
   };
   Grade grade = verdict();
   grade.reference_speed = reference(trials.back()).grade.speed;

@@ -41,8 +41,8 @@ class Examiner {
   Grade try_solution(const Trial& trial, Turn::Kind turn) const;
   const Reference& reference(const Trial& trial);
   std::optional<Grade> hold(const Trial& trial, const Attempt& attempt, const Entry& entry);
-  Grade grade_on(const Trial& trial, const Attempt& first, const Entry& entry,
-                 bool has_poor_technique);
+  Grade grade_on(const Trial& trial, const Attempt& first, const Entry& entry);
+  Grade with_owed_cases(const Trial& trial, Grade grade);
 
   Attempt::Setting setting_;
   std::mutex mutex_;
