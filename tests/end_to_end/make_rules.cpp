@@ -134,6 +134,18 @@ TEST_CASE("conda's nvcc leaves the MPI wrapper its own compiler") {
   CHECK(outcome.status == 0);
 }
 
+// An object of the library, and one of the emulator. `make toolchains` tries the whole course.
+TEST_CASE("clang takes the flags of the emulator's first build") {
+  if (shell("command -v clang++").status != 0) SKIP("there is no clang++");
+  const Checkout checkout;
+  const Outcome outcome = checkout.make(
+      "-f tools/make/build.mk BACKEND=emulator CXX=clang++ BUILD=build/clang "
+      "build/clang/emulator/base/text/format.cpp.o build/clang/emulator/parts/emulator/nccl.cpp.o");
+  INFO(outcome.output);
+  CHECK(outcome.status == 0);
+  CHECK(outcome.count("  compile ") == 2);
+}
+
 TEST_CASE("make -j compiles several files at once") {
   const Checkout checkout;
   write_file(checkout / "mpicxx", R"sh(#!/bin/sh

@@ -19,14 +19,18 @@ standard := algorithm array atomic chrono cmath filesystem fstream functional ma
   optional set sstream string thread vector
 as_header := $(if $(runtime),-x c++-header,-x c++ -Xcompiler -x$(comma)c++-header)
 
-ifneq ($(is_for_tests)$(is_first_build),)
+# Only GCC does this. clang lists a set's headers by their full paths, which the cache cannot share among clones.
+precompiles := $(and $(is_for_tests)$(is_first_build),\
+  $(call ask,$(MPICXX) -fpch-deps -E -x c++ /dev/null >/dev/null 2>&1 && echo yes))
+
+ifneq ($(precompiles),)
   $(eval $(call precompile,library,$(standard),$(plain_flags),$(plain_objects)))
   ifdef runtime
     $(eval $(call precompile,parts,$(standard),$(part_flags),$(joined_parts) $(call parts_in,$(call sources_in,*))))
   endif
 endif
 
-ifneq ($(and $(is_for_tests),$(runtime)),)
+ifneq ($(and $(precompiles),$(is_for_tests),$(runtime)),)
   $(eval $(call precompile,grader,$(standard) nlohmann/json.hpp,-O0 -g0,$(grader_objects)))
 
   # main.cpp configures Catch2 differently.
