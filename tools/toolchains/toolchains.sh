@@ -48,7 +48,7 @@ try() (
   fi
   step 'every solution passes on the emulator' make demo BACKEND=emulator &&
     step 'every starter fails, and the emulator names its mistakes' \
-      make test BACKEND=emulator TESTS='[starters],[findings],[conformance],[instructions],[traffic]'
+      make test BACKEND=emulator TESTS='[starters],[findings],[conformance],[instructions],[traffic],[roster]'
 )
 
 (($# > 0)) || set -- cuda12 cuda13 clang

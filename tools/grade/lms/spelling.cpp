@@ -1,7 +1,5 @@
 #include "spelling.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -12,12 +10,19 @@
 #include "base/text/format.hpp"
 #include "base/text/printable.hpp"
 
+// The C library's own. In a conda environment, <iconv.h> is that of GNU libiconv, which is
+// another library to link, and puts a quotation mark before the u of ü.
+extern "C" {
+void* iconv_open(const char* to, const char* from);
+std::size_t iconv(void* converter, char** from, std::size_t* left, char** to, std::size_t* room);
+}
+
 namespace lms {
 namespace {
 
 // "e" for é, nothing for an accent that is stored apart (as macOS does), and "?" if there is none.
 std::string in_ascii(wchar_t letter) {
-  static iconv_t converter = iconv_open("ASCII//TRANSLIT", "WCHAR_T");
+  static void* const converter = iconv_open("ASCII//TRANSLIT", "WCHAR_T");
   std::array<char, 16> ascii{};
   char* from = reinterpret_cast<char*>(&letter);
   char* to = ascii.data();
