@@ -24,7 +24,8 @@ struct State {
 State& state = *new State;
 std::atomic<bool> has_releases{false};
 
-HostThread* caller() { return state.are_one ? nullptr : own_thread; }
+// The program's `new` may ask before `state` is made. There is no thread of its own then.
+HostThread* caller() { return own_thread == nullptr || state.are_one ? nullptr : own_thread; }
 
 void retire_what_all_know() {
   std::optional<Clock> common;

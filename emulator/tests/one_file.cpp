@@ -39,6 +39,25 @@ TEST_CASE("a finding has the lines of the file and of its headers", "[emulate]")
                                   !ContainsSubstring("no findings"));
 }
 
+TEST_CASE("a program may have its own copy of std::string", "[emulate]") {
+  const std::string program = R"cu(#include "local.cuh"
+#include <cublas_v2.h>
+#include <string>
+template class std::basic_string<char>;
+int main(int words, char**) {
+  cublasHandle_t blas;
+  cublasCreate(&blas);
+  int* p;
+  cudaMalloc(&p, 4);
+  if (words > 1) RUN(clash, p);
+  cudaFree(p);
+  cublasDestroy(blas);
+})cu";
+  CHECK_THAT(emulate(program, "CXXFLAGS=-std=c++20").prose(), ContainsSubstring("no findings"));
+  CHECK_THAT(emulate(program, "CXXFLAGS=-D_GLIBCXX_ASSERTIONS ARGS=clash").prose(),
+             ContainsSubstring("writes at local.cuh:2"));
+}
+
 TEST_CASE("a __device__ lambda behind a macro compiles, with no error shown", "[emulate]") {
   const Outcome outcome = emulate(R"cu(#include <cstdio>
 #define ON_GPU __device__

@@ -41,7 +41,7 @@ $(out)/parts/runtime_functions.txt: $(stamp)
 	  $(cxx) $(toolkit_flags) $${streams}CUDA_API_PER_THREAD_DEFAULT_STREAM -E -P -x c++ -include cuda_runtime_api.h /dev/null; done | \
 	  sed -nE 's/^ *extern .*cudaError_t +(cuda\w+)\(.*/LACKING(\1)/p' | sort -u >$@.part && mv -f $@.part $@
 
-$(emulated_blas): $(call parts_in,$(call sources_in,blas)) | $(runtime)
+$(emulated_blas): $(call parts_in,$(call sources_in,blas) emulator/program/own_strings.cpp) | $(runtime)
 	$(shared_library) -L$(out) -lemulator -Wl,-rpath,\$$ORIGIN
 
 # A stand-in for the CUDA toolkit, for `make emulate` and emulator/activate.sh.
