@@ -42,7 +42,7 @@ libraries = $(foreach name,$(filter-out -lnccl -lnvshmem,$1),$(if $(filter -lcub
 emulator_files := $(runtime) $(emulated_blas)
 cu_tools := emulator/compile.sh emulator/openacc/compile.sh emulator/reporting.sh emulator/embed.cpp
 emulate_cu = emulator/compile.sh $1 $2 $(NVCC) $(call find_program,$(MPICXX)) $(cu_flags)
-compile_cu = $(call say,compile $<) $(cached_object) $(call emulate_cu,$<,$@) $(source_flags) $(cu_warnings) $(CXXFLAGS)
+compile_cu = $(call say,compile $<) $(cached_object) $(call emulate_cu,$<,$@) $(source_flags) $(cu_warnings) $(clang_flags) $(CXXFLAGS)
 
 # CUB is only timed beside an answer, which needs a GPU, and it takes long to compile.
 $(out)/exercises/%/check/library.cu.o: cu_flags += -DWITHOUT_CUB

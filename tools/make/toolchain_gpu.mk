@@ -68,7 +68,7 @@ with_nvshmem := $(if $(architectures),$(cxx),$(filter-out $(arch_flags),$(cxx)) 
   $(foreach a,$(filter 70 80 90 100 120,$(known)) $(if $(filter 70,$(known)),,75),-gencode=arch=compute_$a$(comma)code=sm_$a))
 $(foreach name,$(course),$(if $(filter -lnvshmem,$($(name).libraries)),\
   $(eval $(out)/%/$(name) $(out)/%/$(name).o: private cxx := $$(with_nvshmem))))
-compile_cu = $(compile)
+compile_cu = $(compile) $(clang_flags)
 include tools/make/toolchain_openacc.mk
 
 try_toolchain = $(call try_nvcc,$(cxx))
