@@ -33,8 +33,9 @@ ask = $(shell $(if $(OMPI_CXX),OMPI_CXX='$(OMPI_CXX)' MPICH_CXX='$(OMPI_CXX)') $
 # Not empty if that compiler has GCC's OpenACC. clang finds GCC's files too, so they do not tell.
 has_gcc_openacc = $(call ask,$1 -fopenacc -foffload=disable -E -x c++ /dev/null >/dev/null 2>&1 && echo yes)
 
-# In what nvcc hands it, clang takes the toolkit's device functions for unused ones of the file itself.
-clang_flags = $(if $(findstring clang,$(call ask,$(MPICXX) --version)),-Xcompiler -Wno-unused-function)
+# nvcc empties the toolkit's device functions for the host's compiler, and clang then finds them unused.
+clang_flags = $(if $(findstring clang,$(call ask,$(MPICXX) --version)),\
+  -Xcompiler -Wno-unused-function -Xcompiler -Wno-unused-but-set-parameter)
 
 include tools/make/toolchain_$(BACKEND).mk
 
