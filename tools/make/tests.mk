@@ -28,6 +28,9 @@ ifeq ($(BACKEND),emulator)
 
   $(out)/emulator/tests/findings/nested.cu.o: local_flags := -rdc=true
 
+  # One of its cases is about an array of variable length, which clang warns of.
+  $(out)/emulator/tests/findings/ranks_datatypes.cu.o: local_flags := -Xcompiler -Wno-vla
+
   # Catch2 3 is a library. Version 2 is a header, and support/catch.hpp bridges the two.
   test_flags := -Itests -Iemulator
   catch_3 = $(call ask,$(cxx) $(compile_flags) -E -x c++ -include catch2/catch_version_macros.hpp /dev/null >/dev/null 2>&1 && echo yes)
